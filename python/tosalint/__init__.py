@@ -1,0 +1,48 @@
+"""Shape inference and verification for MLIR's TOSA dialect.
+
+The public names are those below, and those in `tosalint.build`, `tosalint.passes` and
+`tosalint.shapes`. All other modules are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that the commands and `tosalint.shapes` start quickly.
+_HOMES = {
+    "tosalint.analysis.legal_sizes": ("DimSizes", "FunctionSizes"),
+    "tosalint.diagnostics.record": ("Diagnostic", "DiagnosticError", "Note", "Report"),
+    "tosalint.mlir.shaped": ("Shaped",),
+    "tosalint.passes.functions": ("fix_strides", "infer_shapes", "sizes", "specialize", "verify"),
+}
+
+__all__ = [
+    "Diagnostic",
+    "DiagnosticError",
+    "DimSizes",
+    "FunctionSizes",
+    "Note",
+    "Report",
+    "Shaped",
+    "fix_strides",
+    "infer_shapes",
+    "sizes",
+    "specialize",
+    "verify",
+]
+
+if TYPE_CHECKING:
+    from tosalint.analysis.legal_sizes import DimSizes, FunctionSizes
+    from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Note, Report
+    from tosalint.mlir.shaped import Shaped
+    from tosalint.passes.functions import fix_strides, infer_shapes, sizes, specialize, verify
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("build", "passes", "shapes"):
+            return import_module(f"tosalint.{name}")
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(home), name)
+        raise AttributeError(f"module 'tosalint' has no attribute '{name}'")

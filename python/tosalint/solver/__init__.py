@@ -1,0 +1,1 @@
+"""Symbolic sizes in exact integers. Nothing here knows an op."""
