@@ -1,0 +1,1 @@
+"""Codes with their explanations, the diagnostic record and the output formats."""

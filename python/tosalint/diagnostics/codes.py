@@ -1,0 +1,70 @@
+"""The codes. Each is explained in explanations/CODE.md. Never rename one or change its meaning."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    # The graph is invalid.
+    MALFORMED_OP = "malformed-op"
+    RANK_MISMATCH = "rank-mismatch"
+    DIM_MISMATCH = "dim-mismatch"
+    OUTPUT_SIZE = "output-size"
+    LIST_LENGTH = "list-length"
+    WINDOW_ATTRIBUTE = "window-attribute"
+    KERNEL_TOO_LARGE = "kernel-too-large"
+    STRIDE_REMAINDER = "stride-remainder"
+    BIAS_CHANNELS = "bias-channels"
+    BLOCK_SIZE = "block-size"
+    ELEMENT_TYPE = "element-type"
+    TYPE_COMBINATION = "type-combination"
+    ZERO_POINT = "zero-point"
+    EMPTY_DIM = "empty-dim"
+    SIZE_OVERFLOW = "size-overflow"
+    ELEMENT_COUNT = "element-count"
+    BROADCAST = "broadcast"
+    AXIS_RANGE = "axis-range"
+    VALUE_RANGE = "value-range"
+    PERMUTATION = "permutation"
+    SLICE_BOUNDS = "slice-bounds"
+    RESIZE_REMAINDER = "resize-remainder"
+    POWER_OF_TWO = "power-of-two"
+    SHAPE_ASSERTION = "shape-assertion"
+    UNSUPPORTED_MODE = "unsupported-mode"
+    REGION_MISMATCH = "region-mismatch"
+    SIGNATURE_MISMATCH = "signature-mismatch"
+    UNKNOWN_SYMBOL = "unknown-symbol"
+    INVALID_IR = "invalid-ir"
+    # Warnings.
+    UNKNOWN_OP = "unknown-op"
+    UPSTREAM_REJECTS = "upstream-rejects"
+    STILL_DYNAMIC = "still-dynamic"
+    # The graph is valid, but not for the chosen target.
+    TARGET_VERSION = "target-version"
+    TARGET_LEVEL = "target-level"
+    TARGET_FEATURE = "target-feature"
+    TARGET_UNSUPPORTED = "target-unsupported"
+    # A request cannot be carried out.
+    INPUT_SHAPE = "input-shape"
+    PASS_FAILED = "pass-failed"
+    # The input cannot be read.
+    UNREADABLE_FILE = "unreadable-file"
+    SYNTAX_ERROR = "syntax-error"
+    TRUNCATED_FILE = "truncated-file"
+    OTHER_FORMAT = "other-format"
+    OLD_TOSA = "old-tosa"
+    BYTECODE_VERSION = "bytecode-version"
+    LIMIT_EXCEEDED = "limit-exceeded"
+
+
+UNREADABLE = frozenset(
+    {
+        Code.UNREADABLE_FILE,
+        Code.SYNTAX_ERROR,
+        Code.TRUNCATED_FILE,
+        Code.OTHER_FORMAT,
+        Code.OLD_TOSA,
+        Code.BYTECODE_VERSION,
+        Code.LIMIT_EXCEEDED,
+    }
+)
+WARNINGS = frozenset({Code.UNKNOWN_OP, Code.UPSTREAM_REJECTS, Code.STILL_DYNAMIC})

@@ -1,0 +1,1 @@
+"""Plain records of ops, values and regions, with no MLIR object inside."""

@@ -1,0 +1,50 @@
+"""Attribute values, as far as a rule can need them. Weights are never decoded."""
+
+from typing import NamedTuple
+
+from tosalint.graph.types import Element, TensorType, Type
+
+
+class Number(NamedTuple):
+    value: int | float
+    element: Element
+
+
+class Elements(NamedTuple):
+    """A dense or resource tensor."""
+
+    type: TensorType
+    values: tuple[int | float, ...] | None
+    """Only for a list of indices or a single element."""
+
+
+class Enumerator(NamedTuple):
+    kind: str
+    case: str
+
+
+class SymbolName(NamedTuple):
+    name: str
+
+
+class Signature(NamedTuple):
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+
+class Integers(NamedTuple):
+    """An `array<i64: ...>` or `array<i32: ...>`."""
+
+    values: tuple[int, ...]
+
+
+class Unread(NamedTuple):
+    """Any other attribute."""
+
+    symbols: tuple[str, ...] = ()
+    """The symbols that it refers to."""
+
+
+Attribute = (
+    bool | str | Number | Integers | Elements | Enumerator | SymbolName | Signature | Type | Unread
+)

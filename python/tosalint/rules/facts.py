@@ -1,0 +1,93 @@
+"""What the analysis knows about a value."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tosalint.graph.types import Dims, Element, ShapeType, TensorType, Type, spell_tensor
+from tosalint.solver.forms import Size, Symbol, symbols_of
+from tosalint.solver.progression import brief
+from tosalint.solver.solver import Solver
+
+
+class Tensor(NamedTuple):
+    dims: tuple[Size, ...] | None
+    element: Element
+    constant: int | float | None = None
+    """The value of a constant that has one element."""
+
+    def __str__(self) -> str:
+        return spell_tensor(None if self.dims is None else map(brief, self.dims), self.element)
+
+
+class Shape(NamedTuple):
+    entries: tuple[Size, ...]
+
+    def __str__(self) -> str:
+        return str(ShapeType(len(self.entries)))
+
+
+class Opaque(NamedTuple):
+    type: Type
+
+    def __str__(self) -> str:
+        return str(self.type)
+
+
+Fact = Tensor | Shape | Opaque
+
+
+def declared(type: Type) -> Fact:
+    """All that a type says, with a new symbol for each size that it leaves open."""
+    if isinstance(type, ShapeType):
+        return Shape(tuple(Solver.unknown(None) for _ in range(type.length)))
+    if not isinstance(type, TensorType):
+        return Opaque(type)
+    if type.dims is None:
+        return Tensor(None, type.element)
+    return Tensor(tuple(Solver.unknown() if d is None else d for d in type.dims), type.element)
+
+
+def sizes_in(fact: Fact) -> tuple[Size, ...]:
+    if isinstance(fact, Tensor):
+        return fact.dims or ()
+    return fact.entries if isinstance(fact, Shape) else ()
+
+
+def symbols_in(*facts: Fact) -> list[Symbol]:
+    return [symbol for fact in facts for size in sizes_in(fact) for symbol in symbols_of(size)]
+
+
+def mapped(fact: Fact, change: Callable[[Size], Size]) -> Fact:
+    if isinstance(fact, Tensor) and fact.dims:
+        return Tensor(tuple(map(change, fact.dims)), fact.element, fact.constant)
+    return Shape(tuple(map(change, fact.entries))) if isinstance(fact, Shape) else fact
+
+
+def varying(fact: Fact) -> Fact:
+    """The fact for a value that may be another one next time."""
+    return fact._replace(constant=None) if isinstance(fact, Tensor) else fact
+
+
+def static_part(fact: Fact) -> Dims | None:
+    """The sizes as a type would hold them; None for an unranked tensor."""
+    if isinstance(fact, Tensor) and fact.dims is None:
+        return None
+    return tuple(size if isinstance(size, int) else None for size in sizes_in(fact))
+
+
+def unify(solver: Solver, known: Fact, other: Fact) -> Fact | None:
+    """Require that two facts describe one type, and give what they say together."""
+    if isinstance(known, Tensor) and isinstance(other, Tensor):
+        if not known.element.matches(other.element):
+            return None
+        if known.dims is None or other.dims is None:
+            dims = other.dims if known.dims is None else known.dims
+            return Tensor(dims, other.element, known.constant)
+        if len(known.dims) == len(other.dims) and all(
+            # Outside TOSA a tensor may be empty, which a symbol cannot be.
+            solver.equal(ours, theirs) or (ours == 0 and not isinstance(theirs, int))
+            for ours, theirs in zip(known.dims, other.dims, strict=True)
+        ):
+            return known._replace(element=other.element)
+        return None
+    return known if str(known) == str(other) else None

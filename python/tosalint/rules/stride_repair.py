@@ -1,0 +1,116 @@
+"""Makes a stride divide its span. `tosalint fix` applies what the help text describes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tosalint.diagnostics.text import listed
+from tosalint.graph.types import Dims
+from tosalint.rules.axes import Axis
+from tosalint.rules.facts import mapped, static_part
+from tosalint.rules.site import Site
+from tosalint.shapes.window import positions, refit
+from tosalint.solver.bounds import provably
+from tosalint.solver.forms import Size, divide, remainder, resolve
+from tosalint.solver.progression import brief
+
+
+class Edit(NamedTuple):
+    """A repair in plain numbers."""
+
+    pad: tuple[int, ...] | None
+    """The new pad, if it changes."""
+    cuts: tuple[int, ...]
+    """The rows to drop from the end of each spatial axis."""
+    kept: tuple[Dims, ...]
+    """What remains of the input and, for conv2d_block_scaled, of its scale."""
+    pad_is_operand: bool
+
+    def __str__(self) -> str:
+        steps = []
+        if self.pad:
+            numbers = ", ".join(map(str, self.pad))
+            spelled = f"[{numbers}]" if self.pad_is_operand else f"array<i64: {numbers}>"
+            steps.append(f"use `pad = {spelled}`")
+        if any(self.cuts):
+            shape = "x".join("?" if dim is None else str(dim) for dim in self.kept[0])
+            steps.append(f"slice the input{' and its scale' * (len(self.kept) > 1)} to {shape}")
+        return listed(steps)
+
+
+class StrideRepair(NamedTuple):
+    edit: Edit
+    axes: list[Axis]
+
+    def outputs(self) -> list[Size | None]:
+        steps = (divide(resolve(a.window.span()), resolve(a.window.stride)) for a in self.axes)
+        return [None if count is None else positions(count) for count in steps]
+
+
+def _left_over(axis: Axis) -> int:
+    stride = resolve(axis.window.stride)
+    return (remainder(axis.window.span(), stride) or 0) if isinstance(stride, int) else 0
+
+
+def _shortened(site: Site, axes: Sequence[Axis], excesses: list[int]) -> StrideRepair | None:
+    pads = [resolve(pad) for axis in axes for pad in (axis.window.before, axis.window.after)]
+    old = tuple(pad for pad in pads if isinstance(pad, int))
+    if not any(excesses) or len(old) != len(pads):
+        return None
+    new, cuts, repaired = list(old), [], []
+    for n, (axis, excess) in enumerate(zip(axes, excesses, strict=True)):
+        after, cut = refit(old[2 * n + 1], excess)
+        window = axis.window._replace(size=axis.window.size - cut, after=after)
+        if not provably(window.size, low=1):
+            return None
+        if "pool" in site.name and not provably(window.kernel - after, low=1):
+            return None
+        new[2 * n + 1] = after
+        cuts.append(cut)
+        repaired.append(axis._replace(window=window))
+    kept = []
+    for name in ("input", "input_data", "input_scale"):
+        if name in site:
+            dims = static_part(mapped(site.fact(name), resolve)) or ()
+            kept.append(tuple(d and d - cut for d, cut in zip(dims, (0, *cuts, 0), strict=True)))
+    edit = Edit(None if tuple(new) == old else tuple(new), tuple(cuts), tuple(kept), "pad" in site)
+    return StrideRepair(edit, repaired)
+
+
+def floor_mode(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
+    """Drop what no window reads, so that the op computes what a framework's floor mode does."""
+    return _shortened(site, axes, [_left_over(axis) for axis in axes])
+
+
+def advice(site: Site, axes: Sequence[Axis]) -> str | None:
+    written = site.tensor_type("output").dims
+    wanted = written[1:-1] if written and len(written) == len(axes) + 2 else (None,) * len(axes)
+    options = []
+    if floor := floor_mode(site, axes):
+        rounds_up = [
+            size is not None and size - 1 == output and _left_over(axis) > 0
+            for axis, size, output in zip(axes, wanted, floor.outputs(), strict=True)
+        ]
+        excesses = [
+            _left_over(axis) - (resolve(axis.window.stride) if up else 0)
+            for axis, up in zip(axes, rounds_up, strict=True)
+        ]
+        repair = _shortened(site, axes, [n for n in excesses if isinstance(n, int)]) or floor
+        sizes = [
+            f"{axis.output} = {brief(size)}"
+            for axis, size in zip(axes, repair.outputs(), strict=True)
+            if size is not None and _left_over(axis)
+        ]
+        mode = "floor" if repair.edit == floor.edit else "ceil"
+        options.append(f"{repair.edit} for {listed(sizes)}, as a framework's {mode} mode does")
+    nearest = [f"{axis.word} {_nearest(axis)}" for axis in axes if _nearest(axis)]
+    if nearest:
+        options.append(f"change the input to {listed(nearest)}")
+    return "; or ".join(options) or None
+
+
+def _nearest(axis: Axis) -> str:
+    size, stride = resolve(axis.window.size), resolve(axis.window.stride)
+    if not (isinstance(size, int) and isinstance(stride, int) and _left_over(axis)):
+        return ""
+    below = size - _left_over(axis)
+    return listed([str(legal) for legal in (below, below + stride) if legal >= 1], "or")

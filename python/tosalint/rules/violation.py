@@ -1,0 +1,45 @@
+"""A requirement that cannot hold."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.ops import Value
+
+
+class Subject(NamedTuple):
+    """A number in a message whose source deserves a note."""
+
+    label: str
+    operand: str
+    axis: int | None = None
+
+
+class Source(NamedTuple):
+    """A subject as it stood when the requirement failed."""
+
+    text: str
+    value: Value
+    axis: int | None
+
+
+class Violation(Exception):  # noqa: N818 - a verdict on the graph, not a fault in the program
+    def __init__(
+        self,
+        code: Code,
+        message: str,
+        *,
+        sources: Sequence[Source] = (),
+        restrictors: Sequence[object] = (),
+        details: Sequence[str] = (),
+        help: str | None = None,
+    ) -> None:
+        self.code = code
+        self.message = message
+        self.sources = sources
+        self.restrictors = restrictors
+        """The earlier ops whose requirements this one contradicts."""
+        self.details = details
+        self.help = help
+        self.culprit: Value | None = None
+        """An operand that is wrong in itself, and so for all of its users."""
