@@ -1,0 +1,1 @@
+"""Runs the rules over a graph, and draws conclusions from what they state."""

@@ -1,0 +1,95 @@
+"""Decides how closely a callee is looked at, so that no call tree takes long."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tosalint.analysis.frames import Frame
+from tosalint.graph.ops import Op
+from tosalint.graph.types import Type
+from tosalint.rules.facts import Fact, Tensor, declared, mapped, symbols_in, unify, varying
+from tosalint.solver.bounds import Interval
+from tosalint.solver.forms import Size, Symbol, now, resolve, substitute
+from tosalint.solver.solver import Solver
+
+NESTED_CALL_BUDGET = 20_000
+"""How many ops are checked in nested calls before callees are checked once for each rank."""
+
+
+class _Outcome(NamedTuple):
+    frame: Frame
+    arguments: list[Fact]
+    returned: list[Fact] | None
+    local: dict[Symbol, Interval]
+    """The symbols that each call must get afresh."""
+
+
+class Calls:
+    def __init__(self, solver: Solver, run: Callable[[Op, Sequence[Fact]], Frame]) -> None:
+        self.approximated = False
+        self._solver = solver
+        self._run = run
+        self._budget = NESTED_CALL_BUDGET
+        self._exact: dict[tuple[object, ...], _Outcome] = {}
+        self._general: dict[tuple[object, ...], _Outcome] = {}
+
+    def call(
+        self, callee: Op, arguments: Sequence[Fact], nested: bool
+    ) -> tuple[Frame, Sequence[Fact] | None]:
+        key = (callee, *arguments)
+        if known := self._exact.get(key):
+            return known.frame, self._reuse(known, arguments)
+        if nested and self._budget <= 0:
+            return self._generally(callee, arguments)
+        outcome = self._outcome(now(), callee, arguments)
+        self._budget -= len(outcome.frame.facts) * nested
+        if symbols_in(*arguments):
+            self._solver.trail.store(self._exact, key, outcome)
+        else:
+            self._exact[key] = outcome
+        return outcome.frame, outcome.returned
+
+    def _generally(
+        self, callee: Op, arguments: Sequence[Fact]
+    ) -> tuple[Frame, Sequence[Fact] | None]:
+        """Check the callee with unknown sizes, and put this call's sizes in afterwards."""
+        self.approximated = True
+        shapes = [mapped(varying(fact), lambda _: 0) for fact in arguments]
+        key = (callee, *shapes)
+        if key not in self._general:
+            mark, born = self._solver.trail.mark(), now()
+            entry = next(callee.blocks()).arguments
+            unknown = [
+                _forgotten(fact, value.type) for fact, value in zip(shapes, entry, strict=True)
+            ]
+            self._general[key] = self._outcome(born, callee, unknown)
+            self._solver.trail.rollback(mark)
+        return self._general[key].frame, self._reuse(self._general[key], arguments)
+
+    def _outcome(self, born: int, callee: Op, arguments: Sequence[Fact]) -> _Outcome:
+        frame = self._run(callee, arguments)
+        arguments = [mapped(fact, resolve) for fact in arguments]
+        returned = None if frame.returned is None else [mapped(f, resolve) for f in frame.returned]
+        symbols = symbols_in(*arguments, *(returned or ()))
+        local = {s: Interval(s.low, s.high) for s in symbols if s.number > born}
+        return _Outcome(frame, arguments, returned, local)
+
+    def _reuse(self, outcome: _Outcome, arguments: Sequence[Fact]) -> list[Fact] | None:
+        fresh = {symbol: self._solver.unknown(*limits) for symbol, limits in outcome.local.items()}
+
+        def renamed(size: Size) -> Size:
+            return substitute(size, lambda symbol: fresh.get(symbol) or symbol.form())
+
+        if outcome.returned is None:
+            return None
+        for given, taken in zip(arguments, outcome.arguments, strict=True):
+            if unify(self._solver, given, mapped(taken, renamed)) is None:
+                return None
+        return [mapped(fact, renamed) for fact in outcome.returned]
+
+
+def _forgotten(fact: Fact, written: Type) -> Fact:
+    """What the written type says, at the rank of the fact."""
+    general = declared(written)
+    if isinstance(general, Tensor) and general.dims is None:
+        return mapped(fact, lambda _: Solver.unknown())
+    return general

@@ -1,0 +1,44 @@
+"""Faults that are tied to ops. They get positions only when they are shown."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from tosalint.diagnostics.codes import WARNINGS, Code
+from tosalint.diagnostics.record import Diagnostic, Note, Position
+from tosalint.graph.ops import Op
+
+
+class Locator(Protocol):
+    def position(self, op: Op) -> Position: ...
+
+    def origin(self, op: Op) -> str | None:
+        """What the op's `loc(...)` says about the program that it was made from."""
+
+
+class Remark(NamedTuple):
+    op: Op
+    text: str
+
+    def note(self, locator: Locator) -> Note:
+        return Note(self.text, locator.position(self.op))
+
+
+class Finding(NamedTuple):
+    op: Op
+    code: Code
+    message: str
+    """Without the op's name."""
+    details: Sequence[str] = ()
+    remarks: Sequence[Remark] = ()
+    help: str | None = None
+
+    @property
+    def is_error(self) -> bool:
+        return self.code not in WARNINGS
+
+    def diagnostic(self, locator: Locator) -> Diagnostic:
+        notes = [remark.note(locator) for remark in self.remarks]
+        if origin := locator.origin(self.op):
+            notes.append(Note(f"this op was made from {origin}", Position()))
+        message, position = f"'{self.op.name}' op {self.message}", locator.position(self.op)
+        return Diagnostic(message, position, self.code, (*self.details,), (*notes,), self.help)
