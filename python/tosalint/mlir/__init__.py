@@ -1,0 +1,1 @@
+"""The only code that touches the MLIR bindings: load, read a graph, write back."""

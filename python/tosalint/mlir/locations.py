@@ -1,0 +1,69 @@
+"""What MLIR locations say."""
+
+from collections.abc import Iterator
+
+from tosalint.diagnostics.record import Position
+from tosalint.mlir.bindings import Mlir
+
+PARSER_FILE = "<tosalint>"
+"""The file name in the locations that the parser makes, unlike any that a user writes."""
+
+_MOST_PARTS = 200
+_MOST_FRAMES = 4
+_MOST_CHARACTERS = 160
+
+
+def parts(location: Mlir) -> Iterator[Mlir]:
+    """A location and those inside it, the innermost call first."""
+    stack = [location]
+    for _ in range(_MOST_PARTS):  # aliases can make a short file's location exponentially large
+        if not stack:
+            return
+        yield (found := stack.pop())
+        kind = type(found).__name__
+        if kind == "NameLoc":
+            stack.append(found.child_loc)
+        elif kind == "CallSiteLoc":
+            stack += [found.caller, found.callee]
+        elif kind == "FusedLoc":
+            stack += reversed(found.locations)
+
+
+def _text(part: Mlir, field: str) -> str:
+    try:
+        return str(getattr(part, field))
+    except UnicodeDecodeError:
+        return "?"
+
+
+def file_positions(location: Mlir) -> Iterator[Position]:
+    for part in parts(location):
+        if type(part).__name__ == "FileLineColLoc":
+            yield Position(_text(part, "filename"), part.start_line or None, part.start_col)
+
+
+def parser_position(location: Mlir) -> Position | None:
+    return next((found for found in file_positions(location) if found.path == PARSER_FILE), None)
+
+
+def origin(location: Mlir, besides: Position) -> str | None:
+    """The layer names and source lines in a location, unless it only says `besides`."""
+    names = [
+        _text(part, "name_str") for part in parts(location) if type(part).__name__ == "NameLoc"
+    ]
+    frames = [
+        f"{found.path}:{found.line}" if found.line else f"{found.path}"
+        for found in file_positions(location)
+        if found.path != PARSER_FILE and found[:2] != besides[:2]
+    ]
+    frames = list(dict.fromkeys(frames))
+    if len(frames) > _MOST_FRAMES:
+        # The outermost frames are the user's own code; the inner ones are the framework's.
+        frames[1 : 1 - _MOST_FRAMES] = ["..."]
+    words = [f"'{_shortened(name)}'" for name in names[:1]]
+    words += [", called from ".join(map(_shortened, frames))] if frames else []
+    return " in ".join(words) or None
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."

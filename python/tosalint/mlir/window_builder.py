@@ -1,0 +1,197 @@
+"""Builds a window op: checks it as a plain graph first, and only then touches the IR."""
+
+import operator
+import re
+from collections.abc import Iterable, Mapping
+from typing import SupportsIndex
+
+from tosalint.analysis.walker import Analysis
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Position
+from tosalint.graph.ops import Block, Op, Template, Value
+from tosalint.graph.types import TensorType
+from tosalint.mlir import locations
+from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
+from tosalint.mlir.convert import Converter
+from tosalint.rules import RULES
+from tosalint.rules.elements import zero_point_element
+from tosalint.rules.facts import static_part
+from tosalint.rules.tensors import MAX_I64
+from tosalint.rules.window_types import usual_accumulator
+
+_CONSTANT_MAKERS = ("tosa.const", "arith.constant", "tosa.dim")
+_QUANT_ZERO_POINT = re.compile(r"!quant\.uniform<[^{]*, [^{:]+:(-?\d+)>")
+
+
+class _Constant:
+    """A constant that is made only once the op is known to be valid."""
+
+    def __init__(self, ir: Mlir, name: str, values: str, result: str) -> None:
+        self.name = name
+        self.attributes = {"values": ir.Attribute.parse(values)}
+        self.type = ir.Type.parse(result)
+
+
+class _Sketch:
+    """The op and the constants and shape ops that feed it, as plain records."""
+
+    def __init__(self, ir: Mlir, location: Mlir) -> None:
+        self.convert = Converter(ir)
+        self.root = Op(Template("builtin.module", {}, ()), (), 0)
+        self._block = Block(self.root)
+        self.root.regions = [[self._block]]
+        self._locations = [location]
+        self._values: dict[Mlir, Value] = {}
+
+    def add(self, name: str, attributes: Mlir, operands: list[Value], types: Mlir, at: Mlir) -> Op:
+        plain = {key: self.convert.attribute(value) for key, value in attributes.items()}
+        template = Template(name, plain, [self.convert.type(written) for written in types])
+        op = Op(template, operands, len(self._locations))
+        op.results = [Value(written, op, n) for n, written in enumerate(template.result_types)]
+        self._block.ops.append(op)
+        self._locations.append(at)
+        return op
+
+    def value(self, given: Mlir) -> Value:
+        if isinstance(given, _Constant):
+            op = self.add(given.name, given.attributes, [], [given.type], self._locations[0])
+            return op.results[0]
+        if given not in self._values:
+            value = Value(self.convert.type(given.type), None, 0)
+            maker = getattr(given.owner, "operation", None)
+            if maker is not None and (maker.name in _CONSTANT_MAKERS or _is_shape_op(maker.name)):
+                operands = [self.value(operand) for operand in maker.operands]
+                op = self.add(maker.name, maker.attributes, operands, [given.type], maker.location)
+                value = op.results[0]
+            self._values[given] = value
+        return self._values[given]
+
+    def position(self, op: Op) -> Position:
+        return next(locations.file_positions(self._locations[op.number]), Position())
+
+    def origin(self, op: Op) -> str | None:
+        return locations.origin(self._locations[op.number], self.position(op))
+
+
+def _is_shape_op(name: str) -> bool:
+    return name in RULES and name.endswith("_shape")
+
+
+def _integers(name: str, values: Iterable[SupportsIndex]) -> list[int]:
+    try:
+        numbers = [operator.index(value) for value in values]
+    except TypeError:
+        raise TypeError(f"{name} is {values!r}, but must be a sequence of integers") from None
+    if any(abs(number) > MAX_I64 for number in numbers):
+        raise ValueError(f"{name} is {numbers}, but each entry must fit in 64 bits")
+    return numbers
+
+
+class WindowBuilder:
+    def __init__(self, name: str, operands: Mapping[str, Mlir], loc: Mlir, ip: Mlir) -> None:
+        self._name, self._ip = name, ip
+        self._ir = ir = ir_of(next(iter(operands.values())))
+        self._operands = {key: self._value(key, value) for key, value in operands.items()}
+        self._attributes: dict[str, Mlir] = {}
+        self.context = next(iter(self._operands.values())).context
+        self._location = loc or ir.Location.current or ir.Location.unknown(self.context)
+        self._sketch = _Sketch(ir, self._location)
+
+    def _value(self, name: str, given: Mlir) -> Mlir:
+        value = given if isinstance(given, self._ir.Value) else getattr(given, "result", None)
+        if value is None:
+            raise TypeError(f"{name} is a {type(given).__name__}, but must be an MLIR value")
+        return value
+
+    def _is_mlir(self, given: object) -> bool:
+        return isinstance(given, self._ir.Value | self._ir.Operation | self._ir.OpView)
+
+    def _tensor(self, name: str) -> TensorType:
+        found = self._sketch.convert.type(self._operands[name].type)
+        if not isinstance(found, TensorType):
+            message = f"'tosa.{self._name}' op {name} is {found}, but must be a tensor"
+            position = self._sketch.position(self._sketch.root)
+            raise DiagnosticError(Diagnostic(message, position, Code.MALFORMED_OP))
+        return found
+
+    def zero_point(self, name: str, given: Mlir, tensor: str) -> None:
+        if self._is_mlir(given):
+            self._operands[name] = self._value(name, given)
+            return
+        element = self._tensor(tensor).element
+        if given is None:
+            quantized = _QUANT_ZERO_POINT.fullmatch(str(self._operands[tensor].type.element_type))
+            given = int(quantized[1]) if quantized and element.is_int(8) else 0
+        number = operator.index(given) if element.is_integer else float(given)
+        if element.is_integer and not _fits(number, element.bits, element.name.startswith("u")):
+            raise ValueError(f"{name} is {number}, but must fit in {element}")
+        written = f"tensor<1x{zero_point_element(element)}>"
+        literal = number if element.is_integer else f"{number:e}"
+        self._operands[name] = _Constant(
+            self._ir, "tosa.const", f"dense<{literal}> : {written}", written
+        )
+
+    def _sizes(self, name: str, given: Mlir) -> None:
+        """A list such as pad: an attribute or a shape operand, whichever the op has."""
+        if all(slot.name != name for slot in RULES[f"tosa.{self._name}"].operands):
+            self._attributes[name] = self._ir.DenseI64ArrayAttr.get(_integers(name, given))
+        elif self._is_mlir(given):
+            self._operands[name] = self._value(name, given)
+        else:
+            numbers = _integers(name, given)
+            values = f"dense<{numbers or ''}> : tensor<{len(numbers)}xindex>"
+            shape = f"!tosa.shape<{len(numbers)}>"
+            self._operands[name] = _Constant(self._ir, "tosa.const_shape", values, shape)
+
+    def enumerator(self, name: str, case: str, cases: tuple[str, ...]) -> None:
+        if case not in cases:
+            raise ValueError(f"{name} is {case!r}, but must be {' or '.join(cases)}")
+        self._attributes[name] = self._ir.Attribute.parse(f"#tosa.{name}<{case}>")
+
+    def flag(self, name: str, value: bool) -> None:
+        if value:
+            self._attributes[name] = self._ir.BoolAttr.get(True)
+
+    def accumulator(self, given: Mlir) -> None:
+        if given is None:
+            input, output = self._tensor("input").element, self._tensor(self._model()).element
+            weight = self._tensor("weight").element if "weight" in self._operands else None
+            given = usual_accumulator(self._name, input, weight, output)
+            given = given or ("i32" if input.is_integer else "f32")
+        written = self._ir.Type.parse(given) if isinstance(given, str) else given
+        self._attributes["acc_type"] = self._ir.TypeAttr.get(written)
+
+    def _model(self) -> str:
+        """The operand whose element type the result has."""
+        return "bias" if "bias" in self._operands else "input"
+
+    def finish(self, lists: Mapping[str, Mlir]) -> Mlir:
+        for key, sizes in lists.items():
+            self._sizes(key, sizes)
+        name, sketch, location = f"tosa.{self._name}", self._sketch, self._location
+        self._tensor(self._model())
+        unranked = tensor_like(self._operands[self._model()].type, None, location)
+        if self._tensor(self._model()).element.quantized and self._model() == "bias":
+            storage = self._ir.Type.parse(self._tensor("bias").element.name)
+            unranked = self._ir.UnrankedTensorType.get(storage, loc=location)
+        given = [self._operands[slot.name] for slot in RULES[name].operands]
+        op = sketch.add(name, self._attributes, [*map(sketch.value, given)], [unranked], location)
+        analysis = Analysis(sketch.root)
+        if analysis.findings:
+            raise DiagnosticError(*(finding.diagnostic(sketch) for finding in analysis.findings))
+
+        place = {"loc": location, "ip": self._ip}
+        operands = [
+            create(v.name, [v.type], [], attributes=v.attributes, **place)
+            if isinstance(v, _Constant)
+            else v
+            for v in given
+        ]
+        result = tensor_like(
+            unranked, static_part(analysis.roots[0].facts[op.results[0]]), location
+        )
+        return create(name, [result], operands, attributes=self._attributes, **place)
+
+
+def _fits(number: float, bits: int, unsigned: bool) -> bool:
+    return 0 <= number < 2**bits if unsigned else -(2 ** (bits - 1)) <= number < 2 ** (bits - 1)

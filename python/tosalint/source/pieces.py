@@ -1,0 +1,52 @@
+"""Splits a file into the parts that are parsed one by one: test cases, or the dumps of a log."""
+
+import re
+from typing import NamedTuple
+
+from tosalint.source.scanning import Span, skip_blank
+from tosalint.source.text import Source
+
+_BANNER = r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?) *(?://----- //|\*\*\*).*"
+_BOUNDARY = re.compile(rf"(?m)^[ \t]*(?:{_BANNER}|// -----(?![-/]).*)$")
+# In a printed dump, every line that starts in the first column looks like this.
+_NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^/%)]|$|module\b|return\b|\w+\.[\w.]+(?:[ (]|$))')
+
+
+class Dump(NamedTuple):
+    moment: str
+    """"before" or "after"."""
+    pass_name: str
+    offset: int
+
+
+class Piece(NamedTuple):
+    source: Source
+    span: Span
+    dump: Dump | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return skip_blank(self.source.text, self.span.start) >= self.span.end
+
+
+def split(source: Source, at_markers: bool) -> list[Piece]:
+    """Split at each IR dump's banner, and if asked to at each `// -----`."""
+    text = source.text
+    found = _BOUNDARY.finditer(text) if "// -----" in text or "*** IR Dump" in text else ()
+    boundaries = [boundary for boundary in found if boundary[1] or at_markers]
+    starts = [0, *(boundary.end() for boundary in boundaries)]
+    ends = [*(boundary.start() for boundary in boundaries), len(text)]
+    dumps = [None, *(Dump(b[1].lower(), b[2], b.start()) if b[1] else None for b in boundaries)]
+    pieces = [
+        Piece(source, Span(*span), dump) for *span, dump in zip(starts, ends, dumps, strict=True)
+    ]
+    if not any(dumps):
+        return pieces
+    pieces = [piece._replace(span=_without_messages(text, piece.span)) for piece in pieces]
+    return [piece for piece in pieces if piece.dump or not piece.is_blank]
+
+
+def _without_messages(text: str, span: Span) -> Span:
+    """A compiler's log has its own messages between the dumps."""
+    noise = _NOT_IR.search(text, *span)
+    return Span(span.start, noise.start()) if noise else span
