@@ -1,0 +1,1 @@
+"""The commands `tosalint` and `tosalint-opt`."""

@@ -1,0 +1,137 @@
+"""`tosalint check`."""
+
+import os
+import sys
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+
+from tosalint import __version__
+from tosalint.cli.checker import Settings, check_file
+from tosalint.cli.output import print_json, wants_colour
+from tosalint.diagnostics import text
+from tosalint.diagnostics.codes import UNREADABLE, Code
+from tosalint.diagnostics.record import Diagnostic, Position, RequestError
+from tosalint.mlir.bindings import bundled_ir
+from tosalint.source.reading import display_name
+
+_SUFFIXES = (".mlir", ".mlirbc", ".tosa")
+_QUIET_SECONDS = 0.5
+
+
+def _settings(options: Namespace) -> Settings:
+    ignored: set[Code] = set()
+    if options.ignore:
+        from tosalint.cli.explain import code_named
+
+        ignored = {code_named(name) for names in options.ignore for name in names.split(",")}
+    if hidden := sorted(ignored & UNREADABLE):
+        raise RequestError(f"'{hidden[0]}' cannot be ignored: such a file is not checked at all")
+    spelled = (options.spec_version, options.level, options.profiles, options.extensions)
+    if all(field is None for field in spelled):
+        return Settings(frozenset(ignored))
+    from tosalint.mlir.targets import given_fields
+
+    return Settings(frozenset(ignored), tuple(given_fields(*spelled).items()))
+
+
+def _models_in(folder: str) -> list[str]:
+    """A folder that cannot be listed stands for itself, so that it is reported as unreadable."""
+    found: list[str] = []
+    failures: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=failures.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        # A name such as `._model.mlir` is macOS's record about a file, not a model.
+        wanted = (n for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith("."))
+        found += [os.path.join(parent, name) for name in wanted]
+    return sorted(found + [failure.filename for failure in failures])
+
+
+def _results(paths: list[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
+    files = [path for path in paths if path != "-" and not os.path.isdir(path)]
+    if len(files) > 1:
+        from tosalint.cli.workers import check_files
+
+        bundled_ir()  # loaded once, before the workers split off
+        outcomes = check_files(files, settings, jobs)
+    else:
+        outcomes = (check_file(path, settings) for path in files)
+    for path in paths:
+        if path == "-":
+            yield check_file(path, settings)
+        elif os.path.isdir(path):
+            message = f"found no {text.listed(list(_SUFFIXES), 'or')} file to read in this folder"
+            yield [Diagnostic(message, Position(path), Code.UNREADABLE_FILE)]
+        else:
+            yield next(outcomes)
+    next(outcomes, None)  # lets the workers end
+
+
+class _Progress:
+    def __init__(self, total: int) -> None:
+        self._total, self._shown = total, False
+        self._from = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else None
+
+    def show(self, done: int) -> None:
+        if self._from is not None and time.monotonic() >= self._from and done < self._total:
+            print(f"\rchecked {done} of {self._total} files", end="", file=sys.stderr, flush=True)
+            self._shown = True
+
+    def clear(self) -> None:
+        if self._shown:
+            print(f"\r{'':40}\r", end="", file=sys.stderr, flush=True)
+            self._shown = False
+
+
+def _print_as_found(form: str, diagnostics: list[Diagnostic]) -> None:
+    colour = wants_colour(sys.stdout)
+    for diagnostic in diagnostics:
+        if form == "full":
+            print(text.full(diagnostic, colour), end="\n\n")
+        elif form == "concise":
+            print(text.concise(diagnostic, colour))
+        elif form == "github":
+            from tosalint.diagnostics.machine import github
+
+            print(github(diagnostic))
+    sys.stdout.flush()
+
+
+def _summary(files: list[tuple[str, list[Diagnostic]]]) -> tuple[str, int]:
+    unreadable = sum(any(d.code in UNREADABLE for d in found) for _, found in files)
+    counts = Counter(d.severity for _, found in files for d in found if d.code not in UNREADABLE)
+    parts = [text.counted(counts["error"], "error") if counts["error"] else "no errors"]
+    parts += [text.counted(counts["warning"], "warning")] if counts["warning"] else []
+    line = f"checked {text.counted(len(files) - unreadable, 'file')}: {', '.join(parts)}"
+    if unreadable:
+        failed = f"{text.counted(unreadable, 'file')} could not be read"
+        return f"{line}; {failed}" if unreadable < len(files) or counts else failed, 2
+    return line, int(counts["error"] > 0)
+
+
+def run(options: Namespace) -> int:
+    if options.jobs is not None and options.jobs < 1:
+        raise RequestError(f"--jobs is {options.jobs}, but must be at least 1")
+    settings = _settings(options)
+    groups = [
+        (_models_in(p) if p != "-" and os.path.isdir(p) else []) or [p] for p in options.paths
+    ]
+    paths = list(dict.fromkeys(path for group in groups for path in group))
+    files, progress = [], _Progress(len(paths))
+    results = _results(paths, settings, options.jobs or os.cpu_count() or 1)
+    for path, diagnostics in zip(paths, results, strict=True):
+        files.append((display_name(path), diagnostics))
+        if diagnostics:
+            progress.clear()
+            _print_as_found(options.format, diagnostics)
+        progress.show(len(files))
+    progress.clear()
+    if options.format in ("json", "sarif"):
+        from tosalint.diagnostics.machine import files_json, sarif
+
+        print_json(files_json(files) if options.format == "json" else sarif(files, __version__))
+    line, status = _summary(files)
+    sys.stdout.flush()
+    print(line, file=sys.stderr)
+    return status

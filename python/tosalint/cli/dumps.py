@@ -1,0 +1,28 @@
+"""Names the pass that broke a model, in a log of IR dumps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.source.pieces import Dump, Piece
+
+
+def blame_pass(pieces: Sequence[Piece], found: Sequence[list[Diagnostic]]) -> None:
+    """Add a note to the first error, given the diagnostics of each piece."""
+    previous: Dump | None = None
+    for piece, diagnostics in zip(pieces, found, strict=True):
+        for index, diagnostic in enumerate(diagnostics):
+            if diagnostic.severity == "error":
+                if piece.dump:
+                    position = piece.source.position(piece.dump.offset)._replace(excerpt=None)
+                    note = Note(_moment(piece.dump, previous), position)
+                    diagnostics[index] = replace(diagnostic, notes=(*diagnostic.notes, note))
+                return
+        previous = piece.dump
+
+
+def _moment(dump: Dump, previous: Dump | None) -> str:
+    # In a log of dumps before each pass, a dump shows the work of the pass before it.
+    if dump.moment == "before" and previous and previous.moment == "before":
+        return f"the first error appears after the pass {previous.pass_name}"
+    return f"the first error appears {dump.moment} the pass {dump.pass_name}"

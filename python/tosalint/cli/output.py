@@ -1,0 +1,70 @@
+"""Where results go: files that are replaced whole or not at all, and the terminal."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TextIO
+
+from tosalint.diagnostics.record import Diagnostic, RequestError
+from tosalint.diagnostics.text import full, printable
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def complain(diagnostics: Iterable[Diagnostic]) -> None:
+    colour = wants_colour(sys.stderr)
+    for diagnostic in diagnostics:
+        print(full(diagnostic, colour), file=sys.stderr)
+
+
+def say(line: str, stream: TextIO | None = None) -> None:
+    print(printable(line), file=stream or sys.stdout)
+
+
+def print_json(document: object) -> None:
+    import json
+
+    # A CI runner obeys `##[` even inside a string; JSON reads the escape as the same character.
+    print(json.dumps(document, indent=2).replace("##", r"#\u0023"))
+
+
+def write_output(path: str, data: bytes) -> None:
+    if path == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        old = os.stat(path) if os.path.exists(path) else None
+        is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+        if is_descriptor or (old and not stat.S_ISREG(old.st_mode)):
+            with open(path, "ab") as device:
+                device.write(data)
+        else:
+            _replace(os.path.realpath(path), data, old)
+    except OSError as error:
+        raise RequestError(f"cannot write '{path}': {error.strerror}") from None
+
+
+def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
+    if old and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    temporary = os.path.join(os.path.dirname(path), f".tosalint-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            if old:
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if old and hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(temporary, old.st_uid, old.st_gid)
+        os.replace(temporary, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)

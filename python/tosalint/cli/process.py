@@ -1,0 +1,66 @@
+"""Runs a command so that it ends in a message and an exit status, whatever happens."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+_INTERRUPTED = 130
+
+
+def describe_failure(error: Exception) -> str:
+    if os.environ.get("TOSALINT_TRACEBACK"):
+        raise error
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, ImportError):
+        return (
+            f"cannot load the MLIR bindings ({error}); install them with `pip install torch-mlir`"
+        )
+    return f"internal error ({error!r:.200}); set TOSALINT_TRACEBACK=1 for the details to report"
+
+
+def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn:
+    # The MLIR library can abort on odd input. A parent that only waits can still say so.
+    child = os.fork() if sys.platform == "linux" else 0
+    os._exit(_wait(name, child, failure) if child else _run(name, run, failure))
+
+
+def _wait(name: str, child: int, failure: int) -> int:
+    passed_on = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    for number in passed_on:
+        signal.signal(number, lambda received, _: os.kill(child, received))
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status >= 0 or -status in passed_on:
+        return status if status >= 0 else 128 - status
+    cause = f"the MLIR library crashed or ran out of memory ({signal.Signals(-status).name})"
+    print(f"{name}: error: {cause}", file=sys.stderr, flush=True)
+    return failure
+
+
+def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
+    gc.disable()  # a graph is millions of objects that all live until its file is done
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            status = run(sys.argv[1:])
+        except SystemExit as stop:
+            status = stop.code if isinstance(stop.code, int) else failure
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = failure
+    except Exception as error:
+        cause = error.strerror if isinstance(error, OSError) else None
+        print(f"{name}: error: {cause or describe_failure(error)}", file=sys.stderr)
+        status = failure
+    with suppress(OSError):
+        sys.stderr.flush()
+    return status

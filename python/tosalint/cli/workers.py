@@ -1,0 +1,57 @@
+"""Checks many files in worker processes, so that a crash on one costs only that one."""
+
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from multiprocessing import get_context
+
+from tosalint.cli.checker import Settings, check_file
+from tosalint.cli.process import describe_failure
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.record import Diagnostic, Position
+
+_LARGEST_BATCH = 16
+
+
+def _failure(path: str, cause: str) -> list[Diagnostic]:
+    return [Diagnostic(f"cannot check this file: {cause}", Position(path), Code.UNREADABLE_FILE)]
+
+
+def _check(settings: Settings, path: str) -> list[Diagnostic]:
+    try:
+        return check_file(path, settings)
+    except Exception as error:
+        return _failure(path, describe_failure(error))
+
+
+def _in_pool(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
+    context = get_context("fork" if sys.platform == "linux" else "spawn")
+    # Without Python's handler, a worker that is interrupted ends with no traceback.
+    quietly = (signal.SIGINT, signal.SIG_DFL)
+    pool = ProcessPoolExecutor(min(jobs, len(paths)), context, signal.signal, quietly)
+    batch = min(len(paths) // (8 * jobs) + 1, _LARGEST_BATCH)
+    try:
+        yield from pool.map(partial(_check, settings), paths, chunksize=batch)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def check_files(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
+    """The diagnostics of each file, in order."""
+    done = suspects = 0
+    while done < len(paths):
+        # After a crash, the files that may have caused it are tried one at a time.
+        alone, suspects = suspects > 0, max(suspects - 1, 0)
+        try:
+            for found in _in_pool(
+                paths[done : done + 1] if alone else paths[done:], settings, jobs
+            ):
+                done += 1
+                yield found
+        except BrokenProcessPool:
+            if alone:
+                yield _failure(paths[done], "the MLIR library crashed or ran out of memory")
+            done, suspects = done + alone, 0 if alone else _LARGEST_BATCH * jobs

@@ -1,0 +1,82 @@
+"""Passes for the bindings' own PassManager: `pm.add(passes.Verify())`.
+
+A pass that finds an error emits it to the context and fails, so `pm.run` raises MLIRError. After
+a run, the pass's `report` holds the diagnostics with their codes, notes and help.
+"""
+
+from abc import ABC, abstractmethod
+
+from tosalint.diagnostics.record import Report
+from tosalint.mlir.bindings import Mlir, ir_of
+from tosalint.passes import functions
+
+__all__ = ["FixStrides", "InferShapes", "Specialize", "Verify"]
+
+
+class _Pass(ABC):
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+        self.report = Report()
+
+    @abstractmethod
+    def _run(self, op: Mlir) -> Report: ...
+
+    def __call__(self, op: Mlir, pass_: Mlir) -> None:
+        make = ir_of(op).Location
+        try:
+            self.report = self._run(op)
+        except ValueError as error:  # an exception must not unwind through the pass manager
+            self.report = Report()
+            op.location.emit_error(f"{self.__name__}: {error}")
+            pass_.signal_pass_failure()
+        for found in self.report.diagnostics:
+            if found.severity == "error":
+                place = (found.path, found.line, found.column)
+                location = make.file(*place, context=op.context) if found.line else op.location
+                extra = [*found.details, *(f"note: {note.message}" for note in found.notes)]
+                extra += [f"help: {found.help}"] if found.help else []
+                location.emit_error("\n".join([f"{found.message} [{found.code}]", *extra]))
+        if not self.report.ok:
+            pass_.signal_pass_failure()
+
+
+class InferShapes(_Pass):
+    """See `tosalint.infer_shapes`."""
+
+    def __init__(self, convert_function_boundaries: bool = False) -> None:
+        super().__init__("tosalint-infer-shapes")
+        self._convert = convert_function_boundaries
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.infer_shapes(op, self._convert)
+
+
+class Verify(_Pass):
+    """See `tosalint.verify`."""
+
+    def __init__(self) -> None:
+        super().__init__("tosalint-verify")
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.verify(op)
+
+
+class Specialize(_Pass):
+    """See `tosalint.specialize`."""
+
+    def __init__(self, input_shapes: functions.InputShapes, function: str | None = None) -> None:
+        super().__init__("tosalint-specialize")
+        self._shapes, self._function = functions.checked_shapes(input_shapes), function
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.specialize(op, self._shapes, self._function)
+
+
+class FixStrides(_Pass):
+    """See `tosalint.fix_strides`."""
+
+    def __init__(self) -> None:
+        super().__init__("tosalint-fix-strides")
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.fix_strides(op)
