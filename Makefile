@@ -26,6 +26,7 @@ benchmark: .venv/.installed
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q python
 	touch $@
 
 .venv/.installed-dev: .venv/.installed

@@ -12,6 +12,7 @@ from tosalint.rules import RULES
 from tosalint.rules.facts import static_part
 
 CAST = "tensor.cast"
+_FLEXIBLE = {name for name in RULES if name.startswith("tosa.")}
 
 
 class Use(NamedTuple):
@@ -36,7 +37,7 @@ def _keeps(inferred: Dims | None, written: Dims | None) -> bool:
 
 def _is_flexible(op: Op) -> bool:
     """TOSA ops take any compatible type; all others may need the very type that they have."""
-    return op.name.startswith("tosa.") and op.name in RULES
+    return op.template.name in _FLEXIBLE
 
 
 def own_ops(owner: Op, others: Container[Op]) -> Iterator[Op]:
@@ -64,6 +65,7 @@ class Refinement:
         self.results: dict[Op, list[Dims | None]] = {}
         """The new result dims of functions."""
         self._wanted: dict[tuple[Op, int], Dims | None] = {}
+        self._merged: dict[tuple[object, ...], Dims | None] = {}
         self._analysis = analysis
         self._specialized = specialized
         self._frames = by_owner(reachable(analysis.roots))
@@ -83,12 +85,13 @@ class Refinement:
         return self._specialized is None or owner in self._specialized
 
     def _inferred(self, value: Value, frames: Sequence[Frame]) -> Dims | None:
-        if not isinstance(value.type, TensorType):
-            return None
         facts = [frame.facts.get(value) for frame in frames]
-        shapes = [None if fact is None else static_part(fact) for fact in facts]
-        found = shapes[0] if len(shapes) == 1 else common(shapes)
-        return found if _keeps(found, value.type.dims) else value.type.dims
+        key = (value.type, *facts)
+        if key not in self._merged:
+            found = common([None if fact is None else static_part(fact) for fact in facts])
+            fits = isinstance(value.type, TensorType) and _keeps(found, value.type.dims)
+            self._merged[key] = found if fits else _dims(value.type)
+        return self._merged[key]
 
     def _current(self, value: Value) -> Dims | None:
         return self.types[value] if value in self.types else _dims(value.type)
@@ -123,7 +126,7 @@ class Refinement:
 
     def _refine(self, op: Op, owner: Op, frames: Sequence[Frame]) -> None:
         if self._is_chosen(owner) and (_is_flexible(op) or op.name == CAST):
-            for position, value in enumerate(op.operands):
+            for position, value in enumerate(op.operands if self._analysis.callees else ()):
                 if value.owner in self._analysis.callees and op.name != CAST:
                     self._need(op, position, self._inferred(value, frames))
             if op.name != CAST or self._specialized is not None:

@@ -151,8 +151,8 @@ class Analysis:
             results, symbols = outcomes.get(key) or (None, ())
             if results is None or (symbols and any(s.value is not None for s in symbols)):
                 results = self._check(op, key)
-            for value, fact in zip(op.results, results, strict=False):
-                facts[value] = fact
+            for value in op.results:
+                facts[value] = results[value.index]
         self._depth -= 1
         return [self._fact(value) for value in block.ops[-1].operands] if block.ops else []
 

@@ -13,7 +13,6 @@ from tosalint.cli.output import print_json, wants_colour
 from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.record import Diagnostic, Position, RequestError
-from tosalint.mlir.bindings import bundled_ir
 from tosalint.source.reading import display_name
 
 _SUFFIXES = (".mlir", ".mlirbc", ".tosa")
@@ -53,7 +52,6 @@ def _results(paths: list[str], settings: Settings, jobs: int) -> Iterator[list[D
     if len(files) > 1:
         from tosalint.cli.workers import check_files
 
-        bundled_ir()  # loaded once, before the workers split off
         outcomes = check_files(files, settings, jobs)
     else:
         outcomes = (check_file(path, settings) for path in files)

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
+from tosalint.mlir.bindings import skip_python_conveniences
+
 _INTERRUPTED = 130
 
 
@@ -49,6 +51,7 @@ def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
+            skip_python_conveniences()
             status = run(sys.argv[1:])
         except SystemExit as stop:
             status = stop.code if isinstance(stop.code, int) else failure

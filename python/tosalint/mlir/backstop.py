@@ -1,6 +1,7 @@
 """Upstream's verifier, for what no rule covers. It can crash on IR that breaks a rule."""
 
 import re
+from collections.abc import Callable
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
@@ -24,13 +25,16 @@ def complaint(diagnostic: Mlir) -> str:
 
 
 class Backstop:
-    def __init__(self, graph: Graph, partial: bool) -> None:
+    def __init__(self, root: Mlir, read_graph: Callable[[], Graph], partial: bool) -> None:
         self.findings: list[Finding] = []
         self.first_rejected: Op | None = None
         """With or without a finding. If there is one, upstream's passes cannot run."""
-        self._graph, self._partial = graph, partial
-        self._context = graph.handles[0].context
-        self._verify(graph.root)
+        self._context, self._partial = root.context, partial
+        try:
+            root.verify()
+        except ir_of(root).MLIRError:
+            self._graph = read_graph()
+            self._verify(self._graph.root)
 
     def _verify(self, op: Op) -> bool:
         handle = self._graph.handle(op)

@@ -8,6 +8,7 @@ Mlir: TypeAlias = Any
 """An object or module of the bindings. Each build has its own classes, so none can be named."""
 
 _CORE = "._mlir_libs._mlir.ir"
+_BUNDLED = "torch_mlir._mlir_libs._mlir"
 
 
 def ir_of(thing: object) -> Mlir:
@@ -31,15 +32,18 @@ def pass_managers(ir: Mlir) -> Mlir:
 
 
 def bundled_ir() -> Mlir:
-    """The bindings that the commands use, without their slow Python conveniences.
+    """The bindings that the commands use."""
+    return import_module(_BUNDLED).ir
 
-    Those import NumPy and a module for each dialect, which doubles the start-up time. Turning
-    them off affects the whole process, so only the commands come here.
+
+def skip_python_conveniences() -> None:
+    """Keep the bindings from importing NumPy and a module for each dialect, as they do on use.
+
+    That halves the start-up time, but affects the whole process, so it is for the commands alone.
     """
-    core = import_module("torch_mlir._mlir_libs._mlir")
-    if "torch_mlir.ir" not in sys.modules:
-        core.globals.dialect_search_modules = []
-    return core.ir
+    core = import_module(_BUNDLED)
+    core.globals.dialect_search_modules = []
+    sys.modules.setdefault("torch_mlir.ir", core.ir)
 
 
 def create(name: str, results: list[Mlir], operands: list[Mlir], **options: Mlir) -> Mlir:

@@ -84,7 +84,7 @@ class Converter:
             if count and found.is_splat:
                 values = (_number(found.get_splat_value()),) * count
             elif is_index:
-                values = tuple(found[index] for index in range(count))
+                values = tuple(_signed(found[index]) for index in range(count))
         return plain.Elements(written, values)
 
 
@@ -93,7 +93,14 @@ def _number(found: Mlir) -> int | float:
         value = found.value
     except (ValueError, TypeError):  # an integer of more than 64 bits, in some builds
         return int(str(found).partition(" ")[0])
-    return value if isinstance(value, float) else int(value)
+    if isinstance(value, float):
+        return value
+    return _signed(value) if str(found.type) == "index" else int(value)
+
+
+def _signed(index: int) -> int:
+    """The bindings read an index as unsigned."""
+    return index - 2**64 if index >= 2**63 else index
 
 
 def _symbol(found: Mlir) -> plain.Attribute:

@@ -1,6 +1,7 @@
 """Parses text without upstream's verifier, which would refuse the very files to be explained."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -88,29 +89,30 @@ class Loaded(NamedTuple):
     syntax: Syntax
 
 
+def _parse_respelled(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
+    from tosalint.source.respelling import to_parsable
+
+    edits, has_keywords = to_parsable(piece.source, piece.span)
+    try:
+        parsed = parse(piece, edits, context, with_weights)
+    except ParseError as error:
+        from tosalint.source.legacy import refuse_old_ir
+        from tosalint.source.parse_errors import explain_parse_error
+
+        refuse_old_ir(piece.source, piece.span)
+        raise explain_parse_error(piece, error.offset, error.message) from None
+    return Loaded(parsed, edits, "keyword" if has_keywords else piece.plain_syntax)
+
+
 def load(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
     """Raises DiagnosticError if the text cannot be read."""
     source, span, _ = piece
     limits.check_structure(source, span)
-    edits: list[Edit] = []
-    has_keywords = False
-    try:
-        parsed = parse(piece, edits, context, with_weights)
-    except ParseError as first:
-        # Most files parse as they are, so the scan for other spellings waits until one does not.
-        from tosalint.source.legacy import refuse_old_ir
-        from tosalint.source.parse_errors import explain_parse_error
-        from tosalint.source.respelling import to_parsable
-
-        try:
-            edits, has_keywords = to_parsable(source, span)
-            if not edits:
-                raise first from None
-            parsed = parse(piece, edits, context, with_weights)
-        except ParseError as error:
-            refuse_old_ir(source, span)
-            raise explain_parse_error(piece, error.offset, error.message) from None
+    loaded = None
+    # Most files parse as they are, so the scan for other spellings waits until one does not.
+    if not piece.may_quote_enumerators:
+        with suppress(ParseError):
+            loaded = Loaded(parse(piece, [], context, with_weights), [], piece.plain_syntax)
+    loaded = loaded or _parse_respelled(piece, context, with_weights)
     weights.check_resources(source, span)
-    head = source.text.find('"func.func"', *span), source.text.find('"builtin.module"', *span)
-    syntax: Syntax = "keyword" if has_keywords else "generic" if max(head) >= 0 else "dictionary"
-    return Loaded(parsed, edits, source.converted_to or syntax)
+    return loaded._replace(syntax=source.converted_to or loaded.syntax)

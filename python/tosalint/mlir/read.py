@@ -60,25 +60,25 @@ class Graph:
         return self._blocks[value.owner].arguments[value.index]
 
     def _read_ops(self, count: int, depth: int) -> list[Op]:
-        # This loop is most of a run's time; indexing is used because iterators end by throwing.
+        # This loop is a third of a run's time, so it makes as few calls as it can.
         read, ops, values, templates = [], self.ops, self._values, self._templates
         for _ in range(count):
             handle = self.handles[len(ops)]
-            results, operands = handle.results, handle.operands
-            types, attributes = results.types, handle.attributes.items()
+            types, attributes = handle.results.types, handle.attributes.items()
             key = (handle.name, *types, *attributes)
             template = templates.get(key) or self._template(key, types, attributes)
-            inputs = [
-                values.get(operand := operands[index]) or self._unseen(operand)
-                for index in range(len(operands))
-            ]
-            op = Op(template, inputs, len(ops))
+            try:
+                operands = tuple(map(values.__getitem__, handle.operands))
+            except KeyError:
+                operands = tuple(values.get(v) or self._unseen(v) for v in handle.operands)
+            op = Op(template, operands, len(ops))
             ops.append(op)
             read.append(op)
-            op.results = [
-                self._define(results[index], written, op, index)
-                for index, written in enumerate(template.result_types)
-            ]
+            if len(types) == 1:
+                op.results = (self._define(handle.result, template.result_types[0], op, 0),)
+            else:
+                pairs = enumerate(zip(handle.results, template.result_types, strict=True))
+                op.results = [self._define(*pair, op, index) for index, pair in pairs]
             if len(regions := handle.regions):
                 self._read_regions(op, regions, depth + 1)
         return read

@@ -9,7 +9,7 @@ from tosalint.analysis.input_shapes import (
     nearest_sizes,
 )
 from tosalint.analysis.legal_sizes import legal_sizes
-from tosalint.analysis.refinement import CAST, Refinement, own_ops
+from tosalint.analysis.refinement import CAST, own_ops
 from tosalint.analysis.symbols import is_private
 from tosalint.analysis.walker import Analysis, Options
 from tosalint.diagnostics.codes import Code
@@ -55,7 +55,7 @@ def specialize(unit: Unit, shapes: InputShapes, name: str | None) -> list[Diagno
     owners = by_owner(reachable(everywhere[function]))
     handles = [unit.graph.handle(owner) for owner in owners]
     folds = [fold for owner in owners for fold in _folds(unit, owner, everywhere)]
-    unit.refine(Refinement(unit.analyse(), True, specialized=owners))
+    unit.infer(convert_results=True, specialized=owners)
     for fold in folds:
         _fold(unit.ir, *fold)
     for handle in handles:

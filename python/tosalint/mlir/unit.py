@@ -1,9 +1,8 @@
 """One module under inspection: checks it, refines it, and knows where its ops stand."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from tosalint.analysis.findings import Finding
-from tosalint.analysis.refinement import Refinement
 from tosalint.analysis.walker import Analysis, Options
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic, Position
@@ -12,7 +11,6 @@ from tosalint.mlir import locations
 from tosalint.mlir.backstop import Backstop
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.mlir.read import Graph
-from tosalint.mlir.write import Writer
 from tosalint.rules import RULES
 
 
@@ -60,27 +58,29 @@ class Unit:
 
     def backstop(self) -> Backstop:
         """Only for IR that obeys the rules."""
-        self._backstop = self._backstop or Backstop(self.outline, self.partial)
+        self._backstop = self._backstop or Backstop(self.root, lambda: self.outline, self.partial)
         return self._backstop
 
     def verify(self) -> list[Diagnostic]:
         return self.rule_errors() or self.diagnostics(self.backstop().findings)
 
-    def refine(self, refinement: Refinement) -> None:
-        if not (refinement.types or refinement.results or refinement.uses):
-            return
-        writer = Writer(self.graph, refinement)
-        writer.write()
-        if writer.reshaped:
-            self.changed()
-        # The new types follow from the rules, so they need no second check against them.
-        self._retyped, self._obeys_rules, self._backstop = True, True, None
+    def infer(
+        self, convert_results: bool, specialized: Container[Op] | None = None
+    ) -> list[Diagnostic]:
+        """Refine the types, unless a rule is broken. See Refinement for the arguments."""
+        from tosalint.analysis.refinement import Refinement
+        from tosalint.mlir.write import Writer
 
-    def infer(self, convert_results: bool) -> list[Diagnostic]:
-        """Refine the types, unless a rule is broken."""
         if errors := self.rule_errors():
             return errors
-        self.refine(Refinement(self.analyse(), convert_results))
+        refinement = Refinement(self.analyse(), convert_results, specialized)
+        if refinement.types or refinement.results or refinement.uses:
+            writer = Writer(self.graph, refinement)
+            writer.write()
+            if writer.reshaped:
+                self.changed()
+            # The new types follow from the rules, so they need no second check against them.
+            self._retyped, self._obeys_rules, self._backstop = True, True, None
         return []
 
     def unknown_ops(self) -> list[Diagnostic]:

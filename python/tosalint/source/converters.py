@@ -38,9 +38,9 @@ def _program(package: str, folder: str, name: str) -> str | None:
     return None
 
 
-def _run(command: list[str]) -> tuple[bytes | None, str]:
+def _run(command: list[str], folder: str) -> tuple[bytes | None, str]:
     """The output of a program, or else the first line of its complaint."""
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, cwd=folder)
     if done.returncode == 0:
         return done.stdout, ""
     lines = done.stderr.decode(errors="replace").splitlines()
@@ -62,7 +62,7 @@ def from_bytecode(name: str, data: bytes) -> tuple[bytes, Syntax]:
         path.write_bytes(data)
         for command, syntax in readers:
             if command:
-                text, complaint = _run([*command, str(path)])
+                text, complaint = _run([*command, path.name], folder)
                 if text is not None:
                     return text, syntax
                 complaints.append(complaint)
@@ -113,8 +113,8 @@ def from_flatbuffer(name: str, data: bytes) -> tuple[bytes, Syntax]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.tosa")
         path.write_bytes(data)
-        flags = ["--tosa-deserialize", f"--tosa-flatbuffer-filename={path}", *_UNVERIFIED[:2]]
-        text, complaint = _run([program, *flags])
+        flag = f"--tosa-deserialize=tosa-flatbuffer-filename={path.name}"
+        text, complaint = _run([program, flag, *_UNVERIFIED[:2]], folder)
     if text is None:
         message = (
             f"this .tosa flatbuffer is cut short, damaged or from before TOSA 1.0: {complaint}"

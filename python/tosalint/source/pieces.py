@@ -4,12 +4,14 @@ import re
 from typing import NamedTuple
 
 from tosalint.source.scanning import Span, skip_blank
-from tosalint.source.text import Source
+from tosalint.source.text import Source, Syntax
 
 _BANNER = r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?) *(?://----- //|\*\*\*).*"
 _BOUNDARY = re.compile(rf"(?m)^[ \t]*(?:{_BANNER}|// -----(?![-/]).*)$")
 # In a printed dump, every line that starts in the first column looks like this.
 _NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^/%)]|$|module\b|return\b|\w+\.[\w.]+(?:[ (]|$))')
+_GENERIC_FRAME = re.compile(r'"(?:builtin\.module|func\.func)"\s*\(')
+_QUOTED_ENUMERATORS = [re.compile(rf'{name}\s*=\s*"') for name in ("mode", "block_size")]
 
 
 class Dump(NamedTuple):
@@ -27,6 +29,17 @@ class Piece(NamedTuple):
     @property
     def is_blank(self) -> bool:
         return skip_blank(self.source.text, self.span.start) >= self.span.end
+
+    @property
+    def plain_syntax(self) -> Syntax:
+        """The syntax, given that no op has keywords."""
+        generic = _GENERIC_FRAME.search(self.source.text, *self.span)
+        return "generic" if generic else "dictionary"
+
+    @property
+    def may_quote_enumerators(self) -> bool:
+        """The parser takes `mode = "BILINEAR"` for a string, and only the verifier objects."""
+        return any(pattern.search(self.source.text, *self.span) for pattern in _QUOTED_ENUMERATORS)
 
 
 def split(source: Source, at_markers: bool) -> list[Piece]:
