@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tosalint.analysis.frames import by_owner, reachable
+from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.walker import Analysis, Options
+from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Op
-from tosalint.graph.types import Dims, ShapeType
+from tosalint.graph.types import Dims, ShapeType, TensorType
 from tosalint.rules.site import Site
 from tosalint.rules.stride_repair import Edit
+from tosalint.rules.window_types import is_window
+
+_CONTRADICTS_A_TYPE = (Code.OUTPUT_SIZE, Code.SIGNATURE_MISMATCH, Code.REGION_MISMATCH)
 
 
 class Existing(NamedTuple):
@@ -74,13 +78,48 @@ class Repair:
 
 
 def plan_repairs(root: Op, partial: bool = False) -> list[Repair]:
-    """A repair for each op that needs the same one however its function is called."""
-    analysis = Analysis(root, Options(partial, detailed=True, repairing=True))
-    repairs = []
+    """A repair for each op where floor mode is the one thing that the model can mean."""
+    faulty = {finding.op for finding in Analysis(root, Options(partial)).findings}
+    repairable = set(root.walk())
+    while faulty:
+        analysis = Analysis(root, Options(partial, detailed=True, repairable=repairable))
+        edits = _edits(analysis)
+        doubtful = {site.op for site, edit in edits if edit is None}
+        repaired = {site.op for site, _ in edits}
+        for op, code, *_ in analysis.findings:
+            if code in _CONTRADICTS_A_TYPE and op not in faulty and not is_window(op.name):
+                doubtful |= repaired & _deciding(op)
+        if not doubtful:
+            repairs = [Repair(site, edit) for site, edit in edits if edit]
+            return sorted(repairs, key=lambda repair: repair.op.number)
+        repairable -= doubtful  # the sizes after these are unknown again, so plan afresh
+    return []
+
+
+def _edits(analysis: Analysis) -> list[tuple[Site, Edit | None]]:
+    """Each repaired op, with the edit that serves all calls of its function if there is one."""
+    found: list[tuple[Site, Edit | None]] = []
     for frames in by_owner(reachable(analysis.roots)).values():
-        for op, site in frames[0].sites.items():
-            others = [frame.sites.get(op) for frame in frames]
-            edits = {other and other.repair and other.repair.edit for other in others}
-            if site.repair and len(edits) == 1:
-                repairs.append(Repair(site, site.repair.edit))
-    return sorted(repairs, key=lambda repair: repair.op.number)
+        sites = {op: site for frame in frames for op, site in frame.sites.items() if site.repair}
+        for op, site in sites.items():
+            each = [frame.sites.get(op) for frame in frames]
+            edits = [other.repair.edit for other in each if other and other.repair]
+            if len(edits) == len(frames) and len({(edit.pad, edit.cuts) for edit in edits}) == 1:
+                kept = zip(*(edit.kept for edit in edits), strict=True)
+                found.append((site, edits[0]._replace(kept=tuple(common(k) or () for k in kept))))
+            else:
+                found.append((site, None))
+    return found
+
+
+def _deciding(op: Op) -> set[Op]:
+    """The ops whose spatial sizes reach this one with no declared type in between."""
+    found, stack = set(), [op]
+    while stack:
+        for value in stack.pop().operands:
+            written, maker = value.type, value.owner
+            is_open = isinstance(written, TensorType) and None in (written.dims or (1, None))[1:]
+            if is_open and isinstance(maker, Op) and maker not in found:
+                found.add(maker)
+                stack.append(maker)
+    return found

@@ -1,7 +1,7 @@
 """Runs the rules over a graph in program order, and recovers from each fault."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -33,8 +33,8 @@ class Options(NamedTuple):
     """The root is a part of a module, so a symbol may be defined elsewhere."""
     detailed: bool = False
     """Check each op on its own, with no cache, and keep its Site."""
-    repairing: bool = False
-    """Go on as if each stride remainder had been repaired."""
+    repairable: Container[Op] = ()
+    """Go on as if the stride remainders of these ops had been repaired."""
     keep_branches: bool = False
     """Require what any branch requires, as a model with static sizes must meet it all."""
     entries: Mapping[Op, Sequence[Fact] | None] | None = None
@@ -60,7 +60,7 @@ class Analysis:
     def __init__(self, root: Op, options: Options | None = None) -> None:
         self.options = options or Options()
         self.solver = Solver()
-        self.repairing = self.options.repairing
+        self.repairable = self.options.repairable
         self.signature: Signature | None = None
         self.roots: list[Frame] = []
         """The frames that hold whoever calls: modules, and functions that others can reach."""

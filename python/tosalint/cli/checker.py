@@ -14,6 +14,7 @@ from tosalint.source.reading import read_source
 from tosalint.source.text import Source
 
 _CHARACTERS_PER_CONTEXT = 2_000_000
+_FOREIGN_DUMP = (Code.SYNTAX_ERROR, Code.UNKNOWN_OP, Code.INVALID_IR)
 
 
 class Settings(NamedTuple):
@@ -62,6 +63,11 @@ def _check_piece(piece: Piece, settings: Settings) -> list[Diagnostic]:
 def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
     pieces = split(source, at_markers=True)
     found = [_check_piece(piece, settings) for piece in pieces]
+    if any(piece.dump for piece in pieces):
+        # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
+        for piece, diagnostics in zip(pieces, found, strict=True):
+            if not piece.mentions_tosa:
+                diagnostics[:] = [d for d in diagnostics if d.code not in _FOREIGN_DUMP]
     blame_pass(pieces, found)
     merged, warned = [], set()
     for diagnostic in (diagnostic for diagnostics in found for diagnostic in diagnostics):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.source.pieces import Dump, Piece
 
@@ -12,7 +13,7 @@ def blame_pass(pieces: Sequence[Piece], found: Sequence[list[Diagnostic]]) -> No
     previous: Dump | None = None
     for piece, diagnostics in zip(pieces, found, strict=True):
         for index, diagnostic in enumerate(diagnostics):
-            if diagnostic.severity == "error":
+            if diagnostic.severity == "error" and diagnostic.code not in UNREADABLE:
                 if piece.dump:
                     position = piece.source.position(piece.dump.offset)._replace(excerpt=None)
                     note = Note(_moment(piece.dump, previous), position)

@@ -1,8 +1,9 @@
 """`tosalint fix`."""
 
+import os
 import sys
 from argparse import Namespace
-from difflib import unified_diff
+from difflib import diff_bytes, unified_diff
 
 from tosalint.analysis.repairs import plan_repairs
 from tosalint.cli.checker import Settings, check_source
@@ -11,6 +12,7 @@ from tosalint.cli.output import complain, say, write_output
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.record import DiagnosticError, RequestError
 from tosalint.diagnostics.text import counted
+from tosalint.source.formats import decode
 from tosalint.source.pieces import split
 from tosalint.source.reading import read_source
 from tosalint.source.repairing import TextRepairer
@@ -25,7 +27,7 @@ def _repairs(source: Source) -> tuple[list[Edit], list[str]]:
     for piece in split(source, at_markers=True):
         unit = open_piece(piece)
         repairer = TextRepairer(piece, unit.syntax if not source.converted_to else "generic")
-        for repair in plan_repairs(unit.graph.root, unit.partial) if unit.rule_errors() else ():
+        for repair in plan_repairs(unit.graph.root, unit.partial):
             if (offset := unit.offset(repair.op)) is not None:
                 edits += repairer.edits(repair, offset)
                 changes.append(
@@ -40,18 +42,20 @@ def _text(source: Source, edits: list[Edit]) -> str:
     return text if source.newline == "\n" else text.replace("\n", source.newline)
 
 
-def _print_diff(name: str, old: str, new: str) -> None:
-    sides = ([f"{line}\n" for line in text.removesuffix("\n").split("\n")] for text in (old, new))
-    before, after = sides
-    if not old.endswith("\n"):
+def _print_diff(source: Source, old: bytes, new: bytes) -> None:
+    before, after = (
+        [line + b"\n" for line in data.removesuffix(b"\n").split(b"\n")] for data in (old, new)
+    )
+    if not old.endswith(b"\n"):
         for lines in (before, after):
-            lines[-1] += "\\ No newline at end of file\n"
-    patch = "".join(unified_diff(before, after, name, name))
+            lines[-1] += b"\\ No newline at end of file\n"
+    name = os.fsencode(source.name)
+    patch = b"".join(diff_bytes(unified_diff, before, after, name, name))
     if sys.stdout.isatty():
-        for line in patch.splitlines():
+        for line in decode(patch).splitlines():
             say(line)
     else:
-        write_output("-", patch.encode(errors="surrogateescape"))
+        write_output("-", patch)
 
 
 def run(options: Namespace) -> int:
@@ -60,16 +64,21 @@ def run(options: Namespace) -> int:
         raise RequestError(f"{source.name} is not a text file that can be replaced; use -o")
     edits, changes = _repairs(source)
     repaired = _text(source, edits)
-    data = repaired.encode()
+    # MLIR's tools read neither UTF-16 nor a byte-order mark, so only the file itself keeps them.
+    is_wide = source.encoding not in ("utf-8", "latin-1")
+    encoding, mark = ("utf-8", b"") if is_wide else (source.encoding, source.mark)
+    data = repaired.encode(encoding)
     name = source.name if options.output in (None, "-") else options.output
     left = check_source(read_text(name, [data], keep_weights=False), Settings())
     if unreadable := [diagnostic for diagnostic in left if diagnostic.code in UNREADABLE]:
         raise DiagnosticError(*unreadable)
 
     if options.diff:
-        _print_diff(source.name, _text(source, []), repaired)
-    elif options.output or edits:
-        write_output(options.output or options.file, data)
+        _print_diff(source, mark + _text(source, []).encode(encoding), mark + data)
+    elif options.output:
+        write_output(options.output, data)
+    elif edits:
+        write_output(options.file, source.mark + repaired.encode(source.encoding))
     for change in changes:
         say(change, sys.stderr)
     errors = [diagnostic for diagnostic in left if diagnostic.severity == "error"]

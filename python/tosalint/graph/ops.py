@@ -11,6 +11,9 @@ MAX_RANK = 64
 MAX_SHAPE_LENGTH = 1024
 MAX_NESTING = 200
 
+HIDDEN = "tosalint."
+"""Put before an attribute's name, it gets a malformed attribute past the parser."""
+
 
 class Template:
     """All of an op but its operands and regions. Equal ops share one, so it can key a cache."""

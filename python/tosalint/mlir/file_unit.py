@@ -34,7 +34,8 @@ class FileUnit(Unit):
     def __init__(self, piece: Piece, context: Mlir, with_weights: bool) -> None:
         """Raises DiagnosticError if the text cannot be read."""
         self.piece = piece
-        self._parsed, self._edits, self.syntax = load(piece, context, with_weights)
+        loaded = load(piece, context, with_weights)
+        self._parsed, self._edits, self.syntax, self._objection = loaded
         self._current: list[tuple[object, ...]] = []
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(self._parsed.root, partial=bool(piece.dump) and self._parsed.wrapped)
@@ -49,6 +50,9 @@ class FileUnit(Unit):
             from tosalint.source.legacy import refuse_old_ir
 
             refuse_old_ir(self.piece.source, self.piece.span)
+        explained = any(error.code in (Code.MALFORMED_OP, Code.LIST_LENGTH) for error in errors)
+        if self._objection and not explained:
+            return [*errors, self._objection]
         return errors
 
     @cached_property
@@ -99,6 +103,7 @@ class FileUnit(Unit):
 
     def _settled(self, location: Mlir, known: dict[Mlir, Mlir]) -> Mlir:
         if location.attr not in known:
+            location = locations.concrete(location)
             make, kind, context = self.ir.Location, type(location).__name__, self.root.context
             offset, settled = _offset(self._parsed.prepared, location), location
             if offset is not None and kind == "FusedLoc":

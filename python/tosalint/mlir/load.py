@@ -1,10 +1,12 @@
 """Parses text without upstream's verifier, which would refuse the very files to be explained."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.mlir import locations
 from tosalint.mlir.bindings import Mlir, bundled_ir
 from tosalint.source import limits, weights
@@ -15,6 +17,7 @@ from tosalint.source.text import Syntax
 
 _DIALECT = "irdl.dialect @tosalint { irdl.operation @sentinel {} }"
 _SENTINEL = '"tosalint.sentinel"() : () -> () '
+_ABOUT_AN_ATTRIBUTE = re.compile(r"attribute .* failed to satisfy|nvalid properties|nvalid attr")
 
 
 class _Sentinel:
@@ -87,12 +90,14 @@ class Loaded(NamedTuple):
     edits: list[Edit]
     """What had to be respelled."""
     syntax: Syntax
+    objection: Diagnostic | None = None
+    """The parser's objection to an attribute. The module is then fit only to be checked."""
 
 
-def _parse_respelled(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
+def _parse_respelled(piece: Piece, context: Mlir, with_weights: bool, hide: bool = False) -> Loaded:
     from tosalint.source.respelling import to_parsable
 
-    edits, has_keywords = to_parsable(piece.source, piece.span)
+    edits, has_keywords = to_parsable(piece.source, piece.span, hide)
     try:
         parsed = parse(piece, edits, context, with_weights)
     except ParseError as error:
@@ -100,7 +105,12 @@ def _parse_respelled(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
         from tosalint.source.parse_errors import explain_parse_error
 
         refuse_old_ir(piece.source, piece.span)
-        raise explain_parse_error(piece, error.offset, error.message) from None
+        refusal = explain_parse_error(piece, error.offset, error.message)
+        if hide or not _ABOUT_AN_ATTRIBUTE.search(error.message):
+            raise refusal from None
+        # One malformed attribute must not keep the rest of the graph from being checked.
+        loaded = _parse_respelled(piece, context, with_weights, hide=True)
+        return loaded._replace(objection=refusal.diagnostic)
     return Loaded(parsed, edits, "keyword" if has_keywords else piece.plain_syntax)
 
 
@@ -108,11 +118,11 @@ def load(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
     """Raises DiagnosticError if the text cannot be read."""
     source, span, _ = piece
     limits.check_structure(source, span)
+    weights.check_resources(source, span)
     loaded = None
     # Most files parse as they are, so the scan for other spellings waits until one does not.
     if not piece.may_quote_enumerators:
         with suppress(ParseError):
             loaded = Loaded(parse(piece, [], context, with_weights), [], piece.plain_syntax)
     loaded = loaded or _parse_respelled(piece, context, with_weights)
-    weights.check_resources(source, span)
     return loaded._replace(syntax=source.converted_to or loaded.syntax)

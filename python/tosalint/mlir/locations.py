@@ -1,9 +1,10 @@
 """What MLIR locations say."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from tosalint.diagnostics.record import Position
-from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.bindings import Mlir, ir_of
 
 PARSER_FILE = "<tosalint>"
 """The file name in the locations that the parser makes, unlike any that a user writes."""
@@ -13,13 +14,22 @@ _MOST_FRAMES = 4
 _MOST_CHARACTERS = 160
 
 
+def concrete(location: Mlir) -> Mlir:
+    """A location as its own class. Those of diagnostics come as the base class."""
+    if type(location).__name__ == "Location":
+        for name in ("FileLineColLoc", "NameLoc", "CallSiteLoc", "FusedLoc"):
+            with suppress(ValueError, AttributeError):
+                return getattr(ir_of(location), name)(location)
+    return location
+
+
 def parts(location: Mlir) -> Iterator[Mlir]:
     """A location and those inside it, the innermost call first."""
     stack = [location]
     for _ in range(_MOST_PARTS):  # aliases can make a short file's location exponentially large
         if not stack:
             return
-        yield (found := stack.pop())
+        yield (found := concrete(stack.pop()))
         kind = type(found).__name__
         if kind == "NameLoc":
             stack.append(found.child_loc)

@@ -8,7 +8,9 @@ from tosalint.diagnostics.codes import Code
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.file_unit import FileUnit
 from tosalint.mlir.read import operations
+from tosalint.source.scanning import Span, edited
 from tosalint.source.text import Syntax
+from tosalint.source.weights import external_resources
 
 
 def _loses_types(loop: Mlir) -> bool:
@@ -40,12 +42,20 @@ def as_text(unit: FileUnit, syntax: Syntax | None, with_locations: bool) -> byte
         loops = (op for op in operations(unit.root) if op.name == "tosa.while_loop")
         if any(map(_loses_types, loops)):
             syntax, text = "generic", _printed(unit, True, with_locations)
+    if syntax != "keyword" and b"#tosa.target_env<" in text:
+        from tosalint.source.respelling import empty_target_lists
+
+        decoded = text.decode()
+        whole = Span(0, len(decoded))
+        text = edited(decoded, empty_target_lists(decoded, whole), whole).encode()
     if syntax == "keyword":
         from tosalint.source.respelling import to_keywords
         from tosalint.source.streaming import read_text
 
         text = to_keywords(read_text(unit.piece.source.name, [text], keep_weights=True)).encode()
-    return text if text.endswith(b"\n") else text + b"\n"
+    ending = b"" if text.endswith(b"\n") else b"\n"
+    ending += external_resources(unit.piece.source, unit.piece.span).encode()
+    return text + ending if ending else text
 
 
 def as_bytecode(unit: FileUnit) -> bytes:

@@ -3,7 +3,16 @@
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Signature
-from tosalint.graph.ops import MAX_NESTING, MAX_RANK, MAX_SHAPE_LENGTH, Block, Op, Template, Value
+from tosalint.graph.ops import (
+    HIDDEN,
+    MAX_NESTING,
+    MAX_RANK,
+    MAX_SHAPE_LENGTH,
+    Block,
+    Op,
+    Template,
+    Value,
+)
 from tosalint.graph.types import ShapeType, TensorType, Type
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.mlir.convert import Converter
@@ -97,7 +106,8 @@ class Graph:
             block.ops = self._read_ops(len(handle.operations), depth)
 
     def _template(self, key: tuple[object, ...], types: Mlir, attributes: Mlir) -> Template:
-        plain = {name: self._convert.attribute(attribute) for name, attribute in attributes}
+        convert = self._convert.attribute
+        plain = {name.removeprefix(HIDDEN): convert(attribute) for name, attribute in attributes}
         if isinstance(signature := plain.get("function_type"), Signature):
             for written in signature.inputs + signature.results:
                 _within_limits(written, len(self.ops))

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import Diagnostic, RequestError
+from tosalint.diagnostics.record import Diagnostic, Position, RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
 from tosalint.graph.types import TensorType
 from tosalint.mlir.backstop import complaint
 from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.locations import file_positions
 from tosalint.mlir.read import operations
 from tosalint.mlir.unit import Unit
 from tosalint.mlir.upstream import pass_manager
@@ -68,7 +69,7 @@ def own_target(unit: Unit) -> Target | None:
     fields = r'version = "(.+?)", level = "?(\w+)"?, profiles = \[(.*?)\], extensions = \[(.*?)\]'
     if not (found := re.search(fields, text)):
         return None
-    profiles, extensions = (tuple(re.findall(r"\w+", found[n])) for n in (3, 4))
+    profiles, extensions = (tuple(re.findall(r"\b(?!none\b)\w+", found[n])) for n in (3, 4))
     return Target(found[1], found[2], profiles, extensions)
 
 
@@ -112,7 +113,7 @@ class Validator:
             return [Breach(Finding(op, Code.TARGET_UNSUPPORTED, message), cause)]
         found: dict[tuple[Op, str], Breach] = {}
         for error in self._errors(self._copy, target):
-            op = self._ops[getattr(error.location, "start_line", 0)]
+            op = self._ops[next(file_positions(error.location), Position()).line or 0]
             breach = _breach(op, complaint(error), target)
             found.setdefault((op, breach.finding.message), breach)
         return sorted(found.values(), key=lambda breach: breach.finding.op.number)
@@ -127,7 +128,7 @@ def _is_in_the_draft(op: Op) -> bool:
     """Whether the rules vouch for element types that upstream's tables do not have yet."""
     types = [value.type for value in (*op.operands, *op.results)]
     elements = [written.element for written in types if isinstance(written, TensorType)]
-    return is_covered(op.name.removeprefix("tosa."), elements) or (
+    return is_covered(op.name, elements) or (
         op.name in _MOVE_BLOCKS and any(element.block for element in elements)
     )
 

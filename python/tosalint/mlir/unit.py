@@ -77,11 +77,17 @@ class Unit:
         if refinement.types or refinement.results or refinement.uses:
             writer = Writer(self.graph, refinement)
             writer.write()
-            if writer.reshaped:
-                self.changed()
-            # The new types follow from the rules, so they need no second check against them.
-            self._retyped, self._obeys_rules, self._backstop = True, True, None
+            self._after_writing(writer.reshaped)
+            findings = self.backstop().findings
+            if writer.appease([self.outline.handle(finding.op) for finding in findings]):
+                self._after_writing(reshaped=True)
         return []
+
+    def _after_writing(self, reshaped: bool) -> None:
+        if reshaped:
+            self.changed()
+        # The new types follow from the rules, so they need no second check against them.
+        self._retyped, self._obeys_rules, self._backstop = True, True, None
 
     def unknown_ops(self) -> list[Diagnostic]:
         """One warning for each name of an op that neither a rule nor a dialect knows."""

@@ -35,6 +35,8 @@ def _agree(
     merged = []
     for index, (fact, other) in enumerate(zip(facts, others, strict=True)):
         message = f"{name} {index} is {fact}, but {other_name} {index} is {other}"
+        if str(fact) == str(other):
+            message = f"{name} {index} and {other_name} {index} can never have the same sizes"
         both = unify(site.solver, fact, other)
         if both is None:
             raise site.fault(code, message, *([f"input[{index}]"] if name == "operand" else []))

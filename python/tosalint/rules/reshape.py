@@ -43,12 +43,9 @@ def _new_sizes(site: Site) -> list[Size]:
         raise site.fault(Code.VALUE_RANGE, message, "shape")
     sizes: list[Size] = []
     for index, entry in enumerate(entries):
-        # An entry that is not known may turn out to be the -1, so it says nothing about its dim.
-        if entry == -1 or not (provably(entry, low=0) or provably(entry, high=-2)):
-            sizes.append(site.solver.unknown())
-        elif site.solver.within(entry, 1):
-            sizes.append(entry)
-        else:
+        size = entry if provably(entry, low=1) else site.solver.unknown()
+        sizes.append(size)
+        if not site.solver.one_of(entry, (size, -1)):
             message = f"shape[{index}] is {show(entry)}, but must be at least 1, or -1"
             help = "unlike ONNX, TOSA does not copy a dim for 0; write the size or use tosa.dim"
             raise site.fault(Code.VALUE_RANGE, message, "shape", help=help if entry == 0 else None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -35,7 +35,7 @@ class Surroundings(Protocol):
     """What the analysis does for a rule."""
 
     solver: Solver
-    repairing: bool
+    repairable: Container[Op]
     signature: Signature | None
     """That of the enclosing function."""
 

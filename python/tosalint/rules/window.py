@@ -40,7 +40,7 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
     for axis in axes:
         if not site.solver.within(axis.window.span(), 0):
             raise _too_large(site, axis)
-    if site.surroundings.repairing and (repair := stride_repair.floor_mode(site, axes)):
+    if site.op in site.surroundings.repairable and (repair := stride_repair.floor_mode(site, axes)):
         site.repair, axes = repair, repair.axes
     sizes = []
     for axis in axes:

@@ -18,6 +18,12 @@ class Interval(NamedTuple):
         highs = [high for high in (self.high, other.high) if high is not None]
         return Interval(max(lows, default=None), min(highs, default=None))
 
+    def __or__(self, other: "Interval") -> "Interval":
+        return Interval(
+            None if self.low is None or other.low is None else min(self.low, other.low),
+            None if self.high is None or other.high is None else max(self.high, other.high),
+        )
+
     def holds(self, value: int) -> bool:
         return (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
 

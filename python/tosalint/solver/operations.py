@@ -108,7 +108,8 @@ def maximum(solver: Solver, left: Size, right: Size) -> Size:
         return left
     if provably(left - right, high=0):
         return right
-    return _apply(solver, _MAXIMUM, left, right, low=(bounds(left) & bounds(right)).low)
+    ours, theirs = bounds(left), bounds(right)
+    return _apply(solver, _MAXIMUM, left, right, low=(ours & theirs).low, high=(ours | theirs).high)
 
 
 def minimum(solver: Solver, left: Size, right: Size) -> Size:
@@ -116,7 +117,8 @@ def minimum(solver: Solver, left: Size, right: Size) -> Size:
         return right
     if provably(left - right, high=0):
         return left
-    return _apply(solver, _MINIMUM, left, right, high=(bounds(left) & bounds(right)).high)
+    ours, theirs = bounds(left), bounds(right)
+    return _apply(solver, _MINIMUM, left, right, low=(ours | theirs).low, high=(ours & theirs).high)
 
 
 def exp2(solver: Solver, exponent: Size) -> Size:

@@ -23,10 +23,10 @@ _OTHERS = (
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
 )
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 BYTECODE, FLATBUFFER = "bytecode", "flatbuffer"
 
@@ -57,15 +57,14 @@ def sniff(name: str, head: bytes) -> str:
     return "utf-8"
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+    return error.object[error.start : error.end].decode("latin-1"), error.end
 
 
-codecs.register_error("tosalint.windows-1252", _as_windows_1252)
+codecs.register_error("tosalint.latin-1", _as_latin_1)
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, with any other byte read as Windows-1252, which extends Latin-1."""
-    text = data.decode("utf-8", "tosalint.windows-1252")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    """UTF-8, with any other byte read as Latin-1."""
+    return data.decode("utf-8", "tosalint.latin-1")

@@ -31,6 +31,7 @@ def explain_parse_error(piece: Piece, offset: int, message: str) -> DiagnosticEr
     source, text = piece.source, piece.source.text
     position = source.position(offset)
     message = message if len(message) <= _MOST_CHARACTERS else f"{message[:_MOST_CHARACTERS]} ..."
+    message = re.sub(r"^custom op ('.+?') (?=\1 op)", "", message)
     again = "copy or export it again"
     if _is_cut_short(piece, offset):
         return refusal(Code.TRUNCATED_FILE, f"the file is cut short: {message}", position, again)

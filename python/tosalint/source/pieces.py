@@ -10,7 +10,9 @@ _BANNER = r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?) *(?://----- //|\*
 _BOUNDARY = re.compile(rf"(?m)^[ \t]*(?:{_BANNER}|// -----(?![-/]).*)$")
 # In a printed dump, every line that starts in the first column looks like this.
 _NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^/%)]|$|module\b|return\b|\w+\.[\w.]+(?:[ (]|$))')
+_FINAL_OUTPUT = re.compile(r'(?m)^(?:\}|#).*\n\n+(?=#\w|module\b|"builtin\.module")')
 _GENERIC_FRAME = re.compile(r'"(?:builtin\.module|func\.func)"\s*\(')
+_TOSA_OP = re.compile(r"(?<![\w#!.])tosa\.\w++(?!\s*=)")
 _QUOTED_ENUMERATORS = [re.compile(rf'{name}\s*=\s*"') for name in ("mode", "block_size")]
 
 
@@ -25,6 +27,10 @@ class Piece(NamedTuple):
     source: Source
     span: Span
     dump: Dump | None = None
+
+    @property
+    def mentions_tosa(self) -> bool:
+        return _TOSA_OP.search(self.source.text, *self.span) is not None
 
     @property
     def is_blank(self) -> bool:
@@ -55,6 +61,11 @@ def split(source: Source, at_markers: bool) -> list[Piece]:
     ]
     if not any(dumps):
         return pieces
+    # What the compiler prints in the end follows the last dump, with no banner.
+    last = pieces[-1]
+    if output := _FINAL_OUTPUT.search(text, *last.span):
+        before, after = Span(last.span.start, output.end()), Span(output.end(), last.span.end)
+        pieces[-1:] = [last._replace(span=before), Piece(source, after)]
     pieces = [piece._replace(span=_without_messages(text, piece.span)) for piece in pieces]
     return [piece for piece in pieces if piece.dump or not piece.is_blank]
 

@@ -48,9 +48,11 @@ def _read(name: str, file: BinaryIO, keep_weights: bool) -> Source:
         source = read_text(name, [text], keep_weights)
         source.converted_to = syntax
         return source
-    chunks: Iterator[bytes] = chain(
-        [head.removeprefix(codecs.BOM_UTF8)], iter(lambda: file.read(_CHUNK), b"")
-    )
+    mark = "\ufeff".encode(kind)
+    mark = mark if head.startswith(mark) else b""
+    chunks: Iterator[bytes] = chain([head[len(mark) :]], iter(lambda: file.read(_CHUNK), b""))
     if kind != "utf-8":
         chunks = (text.encode() for text in codecs.iterdecode(chunks, kind, "replace"))
-    return read_text(name, chunks, keep_weights)
+    source = read_text(name, chunks, keep_weights)
+    source.encoding, source.mark = source.encoding if kind == "utf-8" else kind, mark
+    return source

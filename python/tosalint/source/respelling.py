@@ -6,17 +6,23 @@ from collections.abc import Iterator
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import refusal
 from tosalint.diagnostics.text import listed
+from tosalint.graph.ops import HIDDEN
 from tosalint.source.keywords import ENUMS, KEYWORDS, spelling
 from tosalint.source.scanning import Edit, Span, edited, in_order, skip_blank
 from tosalint.source.statements import Statement, statements
 from tosalint.source.text import Source
 
 _NOT_IN_THE_BINDINGS = ("tosa.argmin",)
+_TARGET = re.compile(r"#tosa\.target_env<[^<>]*>")
+_EMPTY = re.compile(r"\[\s*\]")
 _SINGLE_TYPE = re.compile(r":\s*(tensor<[^\n]*?>)(?=\s*(?:loc\(|//|\n|$))")
 
 
-def to_parsable(source: Source, span: Span) -> tuple[list[Edit], bool]:
-    """The edits that let the bindings parse the text, and whether it has the keyword syntax."""
+def to_parsable(source: Source, span: Span, hide: bool = False) -> tuple[list[Edit], bool]:
+    """The edits that let the bindings parse the text, and whether it has the keyword syntax.
+
+    With `hide`, the parser does not see whose attributes they are, and so cannot object to them.
+    """
     edits: list[Edit] = []
     has_keywords, text = False, source.text
     for statement in statements(text, span):
@@ -24,15 +30,25 @@ def to_parsable(source: Source, span: Span) -> tuple[list[Edit], bool]:
         if not foreign:
             has_keywords |= bool(statement.keywords)
             edits += _enumerators(text, statement)
+            edits += _hidden_entries(text, statement) if hide else []
         needs_generic = statement.keywords or statement.name in _NOT_IN_THE_BINDINGS or foreign
         is_op = statement.operands or statement.keywords or statement.dictionaries
         if needs_generic and is_op and not statement.generic:
             edits += _generic_head(text, statement)
-            edits += _keywords_as_dictionary(source, statement)
+            edits += _keywords_as_dictionary(source, statement, HIDDEN * hide)
             edits += _functional_type(text, statement) if foreign else []
+    edits += empty_target_lists(text, span)
     # The parser's line numbers must stay those of the file.
     kept = [Edit(a, b, new + "\n" * text.count("\n", a, b)) for a, b, new in edits]
     return kept, has_keywords
+
+
+def empty_target_lists(text: str, span: Span) -> list[Edit]:
+    """The bindings print an empty list of extensions, but parse only `[none]`."""
+    edits = []
+    for target in _TARGET.finditer(text, *span):
+        edits += [Edit(*found.span(), "[none]") for found in _EMPTY.finditer(text, *target.span())]
+    return edits
 
 
 def _enumerators(text: str, statement: Statement) -> Iterator[Edit]:
@@ -40,6 +56,19 @@ def _enumerators(text: str, statement: Statement) -> Iterator[Edit]:
         case = re.fullmatch(r'"?([A-Z][A-Z_\d]*)"?', text[slice(*value)]) if name in ENUMS else None
         if case and name in KEYWORDS.get(statement.name, ()):
             yield Edit(*value, case[1].join(spelling(name).dictionary))
+
+
+def _hidden_entries(text: str, statement: Statement) -> Iterator[Edit]:
+    own = [entry for entry in statement.entries if entry.name in KEYWORDS.get(statement.name, ())]
+    for entry in own:
+        yield Edit(entry.span.start, entry.span.start, HIDDEN)
+    if own and text[statement.dictionaries[0].start] == "<":  # `<{a}> {b}` becomes `{a, b}`
+        first, *rest = statement.dictionaries
+        yield Edit(first.start, first.start + 1, "")
+        if rest and statement.entries[-1].span.start > first.end:
+            yield Edit(first.end - 2, rest[0].start + 1, ", ")
+        else:
+            yield Edit(first.end - 1, statement.end, "")
 
 
 def _generic_head(text: str, statement: Statement) -> list[Edit]:
@@ -56,7 +85,7 @@ def _functional_type(text: str, statement: Statement) -> Iterator[Edit]:
         yield Edit(found.start(1), found.start(1), f"({operands}) -> ")
 
 
-def _keywords_as_dictionary(source: Source, statement: Statement) -> Iterator[Edit]:
+def _keywords_as_dictionary(source: Source, statement: Statement, prefix: str) -> Iterator[Edit]:
     text, separator = source.text, "{"
     for name, span, value in statement.keywords:
         known = KEYWORDS.get(statement.name, [])
@@ -71,7 +100,7 @@ def _keywords_as_dictionary(source: Source, statement: Statement) -> Iterator[Ed
             before = before if text[slice(*inner)].strip() else before.rstrip(": ")
         elif name == "axis" and ":" in text[slice(*value)]:
             after = ""
-        yield Edit(span.start, inner.start, f"{separator}{name} = {before}")
+        yield Edit(span.start, inner.start, f"{separator}{prefix}{name} = {before}")
         yield Edit(inner.end, span.end, after)
         separator = ", "
     if statement.keywords and statement.dictionaries:

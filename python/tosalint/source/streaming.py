@@ -37,6 +37,7 @@ class _Reader:
         self._skipped: int | None = None
         self._text_length = self._plain_bytes = 0
         self._crlf = False
+        self._encodings: set[str] = set()
 
     def feed(self, data: bytes, last: bool) -> bytes:
         """Take as much as can be decided now, and give back the rest."""
@@ -73,7 +74,10 @@ class _Reader:
     def _flush(self) -> None:
         data, self._plain = b"".join(self._plain), []
         self._crlf |= b"\r\n" in data[:65536]
-        self._texts.append(decode(data))
+        text = decode(data)
+        if not text.isascii():
+            self._encodings.add("latin-1" if len(text) == len(data) else "utf-8")
+        self._texts.append(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
         self._text_length += len(self._texts[-1])
 
     def _close_gap(self) -> None:
@@ -87,6 +91,7 @@ class _Reader:
         # DOS tools end a file with Ctrl-Z, and some editors pad it with NULs.
         source = Source(self._name, "".join(self._texts).rstrip("\0\x1a"), self._gaps)
         source.newline = "\r\n" if self._crlf else "\n"
+        source.encoding = "latin-1" if self._encodings == {"latin-1"} else "utf-8"
         return source
 
 

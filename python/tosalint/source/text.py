@@ -31,7 +31,8 @@ class Source:
         self.text = text
         """With line feeds only."""
         self.gaps = gaps
-        self.newline = "\n"
+        self.newline, self.encoding, self.mark = "\n", "utf-8", b""
+        """How the file was saved; the mark is its byte-order mark."""
         self.converted_to: Syntax | None = None
         """For a binary file, the syntax that its producer reads."""
 

@@ -6,7 +6,7 @@ from math import prod
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import refusal
 from tosalint.graph.types import element_named
-from tosalint.source.scanning import COMMENT, STRING, Edit, Span
+from tosalint.source.scanning import COMMENT, STRING, Edit, Span, closing, edited
 from tosalint.source.streaming import KEPT_DIGITS
 from tosalint.source.text import Source
 
@@ -39,12 +39,38 @@ def stand_ins(source: Source, span: Span) -> list[Edit]:
     return edits
 
 
+def _metadata(source: Source, span: Span) -> re.Match[str] | None:
+    if source.text.find("{-#", *span) < 0:
+        return None
+    tokens = re.compile(rf"{STRING}|{COMMENT}|(\{{-#)").finditer(source.text, *span)
+    return next((token for token in tokens if token[1]), None)
+
+
+def external_resources(source: Source, span: Span) -> str:
+    """The resources of other tools, which the bindings drop, as a section to append."""
+    text, opening = source.text, _metadata(source, span)
+    key = re.compile(r"\bexternal_resources\s*:\s*\{")
+    found = key.search(text, opening.end(), span.end) if opening else None
+    if found is None or (end := closing(text, found.end() - 1, span.end)) is None:
+        return ""
+    entry = Span(found.start(), end + 1)
+    return f"\n{{-#\n  {edited(text, source.refills(entry), entry)}\n#-}}\n"
+
+
 def check_resources(source: Source, span: Span) -> None:
-    """The parser takes a resource of any length, and whoever reads the weights then crashes."""
-    text = source.text
-    section = text.find("dialect_resources:", *span)
-    if section < 0:
+    """The parser crashes on a resource that is cut short, and takes one of any length."""
+    text, opening = source.text, _metadata(source, span)
+    if opening is None:
         return
+    section = opening.end()
+    if text.find("#-}", section, span.end) < 0:
+        last = source.position(max(text.rfind("\n", 0, span.end - 1) + 1, opening.start()))
+        message = "the file is cut short inside its resources"
+        raise refusal(Code.TRUNCATED_FILE, message, last, "copy or export it again")
+    for token in re.compile(rf'{STRING}|{COMMENT}|"').finditer(text, section, span.end):
+        if token[0] == '"':
+            message = "this resource has no closing quote"
+            raise refusal(Code.SYNTAX_ERROR, message, source.position(token.start()))
     blobs = {found[1]: found for found in re.compile(_RESOURCE).finditer(text, section, span.end)}
     for use in re.compile(_RESOURCE_USE).finditer(text, span.start, section):
         if use[1] and (blob := blobs.get(use[1])):

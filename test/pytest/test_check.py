@@ -1,0 +1,175 @@
+"""`tosalint check`: formats, folders, workers and the terminal."""
+
+import os
+import pty
+import re
+import signal
+import subprocess
+
+import pytest
+from sarif_pydantic import Sarif
+
+from graphs import Graph
+from support import (
+    BIN,
+    const_shape,
+    diagnostics,
+    function,
+    pooled,
+    process,
+    summary,
+    tosalint,
+    tosalint_opt,
+    write,
+)
+from tosalint.analysis.frames import reachable
+from tosalint.analysis.walker import Analysis, Options
+from tosalint.cli import check, workers
+from tosalint.cli.inputs import open_module
+from tosalint.rules.facts import static_part
+
+HOSTILE = r"\1B[31m\0A::error::injected ##[group] 100%"
+
+
+def test_a_folder_with_one_unreadable_file():
+    write(pooled(8), "models/a.mlir")
+    write(b"\0\1\2", "models/b.mlir")
+    write(pooled(7), "models/deeper/c.mlir")
+    write("not a model", "models/notes.txt")
+    write("not a model", "models/.cache/d.mlir")
+    runs = [process("tosalint", "check", "models", "--format=concise", f"-j{n}") for n in (1, 3)]
+    assert runs[0] == runs[1]
+    status, out, err = runs[0]
+    assert [line.split(":")[0] for line in out.splitlines()] == [
+        "models/b.mlir",
+        "models/deeper/c.mlir",
+    ]
+    assert (status, err) == (2, "checked 2 files: 1 error; 1 file could not be read\n")
+
+
+def test_a_crash_costs_one_file(monkeypatch):
+    check_file = workers.check_file
+
+    def crashing(path, settings):
+        return (
+            os.kill(os.getpid(), signal.SIGKILL) if path == "b.mlir" else check_file(path, settings)
+        )
+
+    monkeypatch.setattr(workers, "check_file", crashing)
+    paths = [write(pooled(7), f"{name}.mlir") for name in "abc"]
+    files = tosalint("check", *paths, "--format=json").json["files"]
+    codes = [file["diagnostics"][0]["code"] for file in files]
+    assert codes == ["stride-remainder", "unreadable-file", "stride-remainder"]
+
+
+def test_standard_input_and_ignore():
+    assert process("tosalint", "check", "-", text=pooled(7)).out.startswith("<stdin>:2:8: error:")
+    assert tosalint("check", write(pooled(7)), "--ignore", "stride-remainder").status == 0
+    assert tosalint("check", write(pooled(7)), "--ignore=no-such-code").status == 2
+
+
+def test_one_warning_for_each_unknown_name():
+    lines = [f'%{n} = "{op}"() : () -> tensor<?xf32>' for n, op in enumerate(["a.b", "a.b", "a.c"])]
+    assert summary(function("", *lines)) == [("unknown-op", 2, 8), ("unknown-op", 4, 8)]
+    assert tosalint("check", "model.mlir").status == 0
+    assert "--allow-unregistered-dialect" in tosalint_opt("model.mlir").err
+
+
+@pytest.mark.parametrize("form", ["full", "concise", "json", "github", "sarif"])
+def test_text_from_the_file_stays_text(form):
+    text = pooled(7).replace("*xf32>\n", f'*xf32> loc("{HOSTILE}") // \x1b[2J\n')
+    text += function("", f'call @"{HOSTILE}"() : () -> ()', name="other")
+    out = tosalint("check", write(text, "::a,b\n\x1b.mlir"), f"--format={form}").out
+    assert "injected" in out
+    assert "\x1b" not in out
+    assert "##[" not in out
+    assert len(re.findall(r"(?m)^\s*::", out)) == (2 if form == "github" else 0)
+
+
+def test_github():
+    out = tosalint("check", write(pooled(7), "a,b.mlir"), "--format=github").out
+    assert out.startswith("::error file=a%2Cb.mlir,line=2,col=8,title=stride-remainder::'tosa.max")
+    assert "%0Ahelp: slice the input" in out
+
+
+def test_sarif_with_an_independent_reader():
+    out = tosalint("check", write(pooled(7), "my model.mlir"), "--format=sarif").out
+    (run,) = Sarif.model_validate_json(out).runs
+    (result,) = run.results
+    place = result.locations[0].physical_location
+    assert (result.rule_id, result.level) == (run.tool.driver.rules[0].id, "error")
+    assert (place.artifact_location.uri, place.region.start_line) == ("my%20model.mlir", 2)
+
+
+def test_a_long_line_is_cut():
+    text = pooled(7).replace("  %y", f"  {const_shape('%s', list(range(900)))} %y")
+    lines = tosalint("check", write(text)).out.splitlines()
+    assert max(len(line) for line in lines[1:3]) <= 102
+    assert lines[1][lines[2].index("^") :].startswith("tosa.max_pool2d")
+
+
+@pytest.mark.parametrize(("setting", "coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(setting, coloured):
+    reader, terminal = pty.openpty()
+    environment = os.environ | {"NO_COLOR": setting, "TERM": "xterm"}
+    subprocess.run([BIN / "tosalint", "check", write(pooled(7))], stdout=terminal, env=environment)
+    assert (b"\x1b[1;31merror:" in os.read(reader, 4096)) == coloured
+
+
+def test_progress_on_a_terminal(monkeypatch, capsys):
+    monkeypatch.setattr(check, "_QUIET_SECONDS", 0)
+    for is_terminal in (True, False):
+        monkeypatch.setattr("sys.stderr.isatty", lambda answer=is_terminal: answer)
+        check._Progress(5).show(2)
+        assert capsys.readouterr().err == "\rchecked 2 of 5 files" * is_terminal
+
+
+@pytest.mark.parametrize("size", [4, None])
+@pytest.mark.parametrize("growth", [0, 1])
+def test_a_call_tree_that_doubles_at_each_level(size, growth):
+    vector = "tensor<?xf32>"
+    leaf = f"%y = tosa.pad %x, %s, %z : ({vector}, !tosa.shape<2>, tensor<1xf32>) -> {vector}"
+    zero = '%z = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>'
+    bodies = [[const_shape("%s", [0, growth]), zero, leaf]]
+    for level in range(30):
+        call = f"call @f{level}(%x) : ({vector}) -> {vector}"
+        bodies.append([f"%half = {call}", f"%y = {call.replace('%x', '%half')}"])
+    text = "".join(
+        function(f"%x: {vector}", *body, returns=f"%y : {vector}", name=f"f{level}")
+        for level, body in enumerate(bodies)
+    ).replace("func.func", "func.func private")
+    given = f"tensor<{size or '?'}xf32>"
+    start = f"%x = tensor.cast %given : {given} to {vector}"
+    text += function(
+        f"%given: {given}",
+        start,
+        f"%y = call @f30(%x) : ({vector}) -> {vector}",
+        returns=f"%y : {vector}",
+    )
+    assert diagnostics(text) == []
+    (result,) = tosalint("sizes", "model.mlir", "--format=json").json["functions"][0]["results"]
+    added = growth * 2**30
+    assert result == [size + added if size else "arg0[0]" + f" + {added}" * growth]
+
+
+def test_a_long_chain_of_calls():
+    calls = [function("", f"call @f{n + 1}() : () -> ()", name=f"f{n}") for n in range(1500)]
+    text = "".join(calls) + pooled(7).replace("main(%x: ", "f1500() {\n%x = tensor.empty() : ")
+    text = text.replace("f32>) {", "f32>").replace("func @f", "func private @f")
+    assert [code for code, *_ in summary(text)] == ["stride-remainder"]
+
+
+def test_the_cache_changes_no_fact_and_no_finding(seeds):
+    def outcome(root, detailed):
+        analysis = Analysis(root, Options(detailed=detailed))
+        frames = reachable(analysis.roots)
+        return analysis.findings, [
+            {v: static_part(f) for v, f in fr.facts.items()} for fr in frames
+        ]
+
+    for seed in seeds(60):
+        text = Graph(seed, steps=8).broken().forgetting(0.3).text()
+        head, *body, last, end = text.splitlines()
+        again = [re.sub(r"%v(?!1\b)", "%w", line) for line in body]  # so that the cache is hit
+        root = open_module(str(write("\n".join([head, *body, *again, last, end])))).graph.root
+        assert outcome(root, False) == outcome(root, True)

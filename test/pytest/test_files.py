@@ -1,0 +1,241 @@
+"""Files as tools write them and people save them, and the limits."""
+
+import codecs
+import io
+import resource
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphs import Graph
+from support import (
+    GENERIC,
+    UNVERIFIED,
+    const_shape,
+    diagnostics,
+    function,
+    pooled,
+    process,
+    summary,
+    tensor,
+    tosalint,
+    tosalint_opt,
+    write,
+)
+from tosalint.source import converters, limits, reading, streaming
+from tosalint.source.scanning import Span, edited
+
+REMAINDER = ("stride-remainder", 2, 8)
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "latin-1": lambda text: text.encode("latin-1"),
+    "no final newline": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS)
+def test_as_people_save_them(save):
+    good, bad = (f"{pooled(size)}// größe\n" for size in (8, 7))
+    assert diagnostics(SAVED_AS[save](bad)) == diagnostics(bad)
+    assert summary(bad) == [REMAINDER]
+    assert tosalint_opt(write(SAVED_AS[save](good))) == tosalint_opt(write(good))
+
+
+def test_empty_file_and_odd_path():
+    assert tosalint("check", write("", "größe und maße/leer.mlir")).status == 0
+
+
+def banner(name, moment="After"):
+    return f"// -----// IR Dump {moment} {name} //----- //\n"
+
+
+@pytest.mark.parametrize(("moment", "blamed"), [("After", "Second"), ("Before", "First")])
+def test_a_log_names_the_pass(moment, blamed):
+    call = function("", "call @elsewhere() : () -> ()")
+    dumps = {"Zeroth": call, "First": pooled(8), "Second": pooled(7), "Third": pooled(7)}
+    log = "compiling model.mlir\n" + "".join(banner(n, moment) + t for n, t in dumps.items())
+    log += banner("Lowered") + "util.func @main() {\n}\nmodel.mlir:1:1: error: gave up\n"
+    first, second = diagnostics(log)
+    assert (first["line"], second["line"]) == (14, 19)
+    assert first["notes"][-1]["message"] == f"the first error appears after the pass {blamed}"
+
+
+def test_a_real_log():
+    flags = ["--cse", "--canonicalize", "--mlir-print-ir-after-all", "--mlir-print-debuginfo"]
+    done = process("torch-mlir-opt", write(Graph(1).text()), *flags)
+    assert done.err.count("IR Dump After") == 2
+    assert diagnostics(done.err + done.out) == []
+
+
+def bytecode(tool, text):
+    process(tool, *UNVERIFIED, "--emit-bytecode", "-o", "model.bin", text=text)
+    return write(open("model.bin", "rb").read(), "named.mlir").read_bytes()  # noqa: SIM115
+
+
+def test_bytecode():
+    shape = "%y = tosa.reshape %x, %s : (tensor<4xf32>, !tosa.shape<2>) -> tensor<?x?xf32>"
+    crashes_upstream = function("%x: tensor<4xf32>", const_shape("%s", [0, -1]), shape)
+    assert [code for code, *_ in summary(bytecode("torch-mlir-opt", crashes_upstream))] == [
+        "value-range"
+    ]
+    good = bytecode("torch-mlir-opt", pooled(8))
+    assert summary(good) == []
+    assert summary(good[:-20]) == [("truncated-file", None, None)]
+    (found,) = diagnostics(good[:4] + b"\xc7" + good[5:])
+    assert found["code"] == "bytecode-version"
+    assert "--mlir-print-op-generic" in found["help"]
+
+
+def test_bytecode_that_only_the_extra_reads():
+    newer = function(
+        "%x: tensor<4xf32>", "%y = tosa.argmin %x axis(0) : (tensor<4xf32>) -> tensor<2xi32>"
+    )
+    assert [code for code, *_ in summary(bytecode("tosa-opt", newer))] == ["rank-mismatch"]
+
+
+def test_flatbuffers(monkeypatch):
+    def serialized(text):
+        process("tosa-opt", *UNVERIFIED, "--tosa-serialize=tosa-flatbuffer-filename=m", text=text)
+        with open("m", "rb") as file:
+            return file.read()
+
+    generic = tosalint_opt(write(Graph(3).text()), GENERIC).out
+    good = serialized(generic)
+    assert summary(good) == []
+    assert [code for code, *_ in summary(good[: len(good) // 2])] == ["unreadable-file"]
+    line = "%y = tosa.abs %x : (tensor<4xf32>) -> tensor<5xf32>"
+    bad = serialized(function("%x: tensor<4xf32>", line, returns="%y : tensor<5xf32>"))
+    assert [code for code, *_ in summary(bad)] == ["output-size"]
+    monkeypatch.setattr(converters, "find_spec", lambda _: None)
+    assert "pip install tosa-tools" in diagnostics(good)[0]["help"]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "converter"),
+    [
+        (b"\x1c\0\0\0TFL3" + bytes(64), "TFLite", "tosa-converter-for-tflite"),
+        (b"\x08\x08\x12\x07pytorch\x1a\x032.1", "ONNX", "torch-mlir-import-onnx"),
+        (b"PK\x03\x04\0\0archive/data.pkl", "PyTorch", "torch-mlir"),
+        (b"\x80\x02\x8a\nl\xfc", "PyTorch", "torch-mlir"),
+    ],
+)
+def test_other_formats(content, name, converter):
+    (found,) = diagnostics(content)
+    assert found["code"] == "other-format"
+    assert name in found["message"]
+    assert converter in found["help"]
+
+
+@pytest.mark.parametrize(
+    ("op", "change"),
+    [
+        ('"tosa.const"() <{value = dense<1.0> : T}> : () -> T', "`values`"),
+        ("tosa.conv2d %x, %x, %x {pad = array<i64: 0, 0, 0, 0>} : (T, T, T) -> T", "zero points"),
+        ("tosa.mul %x, %x {shift = 0 : i8} : (T, T) -> T", "`shift`"),
+        ("tosa.clamp %x {min_int = 0, max_int = 6} : (T) -> T", "`min_val`"),
+        ("tosa.fully_connected %x, %x, %x : (T, T, T) -> T", "tosa.conv2d"),
+    ],
+)
+def test_old_ir(op, change):
+    (found,) = diagnostics(function("%x: T", f"%y = {op}").replace("T", "tensor<1xf32>"))
+    assert (found["code"], found["line"]) == ("old-tosa", 2)
+    assert change in found["message"]
+
+
+def with_weights(digits, resource_digits=None):
+    """Weights of 8000 floats, and an error after them on the same line."""
+    weights = tensor([8000])
+    blob = f'"0x04000000{"AB" * 32000 if resource_digits is None else resource_digits}"'
+    dense = f'%w = "tosa.const"() <{{values = dense<"0x{digits}"> : {weights}}}> : () -> {weights}'
+    kept = f'%r = "tosa.const"() <{{values = dense_resource<r> : {weights}}}> : () -> {weights}'
+    wrong = f"%y = tosa.add %w, %r : ({weights}, {weights}) -> tensor<1xf32>"
+    resources = f"{{-#\n  dialect_resources: {{ builtin: {{ r: {blob} }} }}\n#-}}\n"
+    return function("", kept, f"{dense} {wrong}") + resources
+
+
+GOOD = "12AB" * 16000
+WEIGHTS = {
+    "whole": (with_weights(GOOD), "output-size"),
+    "short": (with_weights(GOOD[:-8]), "syntax-error"),
+    "odd": (with_weights(GOOD[:-1]), "syntax-error"),
+    "not hex": (with_weights(GOOD[:40001] + "x" + GOOD[40002:]), "syntax-error"),
+    "cut": (with_weights(GOOD)[:50000], "truncated-file"),
+    "short resource": (with_weights(GOOD, "AB" * 31999), "syntax-error"),
+    "cut resource": (with_weights(GOOD)[:-1000], "truncated-file"),
+    "open resource": (with_weights(GOOD).replace('AB" }', "AB }"), "syntax-error"),
+}
+
+
+@pytest.mark.parametrize("case", WEIGHTS)
+def test_skipping_weights_changes_no_diagnostic(case, monkeypatch):
+    text, code = WEIGHTS[case]
+    fast = diagnostics(text)
+    assert [found["code"] for found in fast] == [code]
+    monkeypatch.setattr(streaming, "KEPT_DIGITS", 10**9)
+    assert diagnostics(text) == fast
+
+
+@given(st.integers(1000, 40000))
+def test_pieces_of_any_size_give_back_the_text(size):
+    text = WEIGHTS["not hex"][0]
+    data = io.BytesIO(text.encode())
+    source = streaming.read_text("", iter(lambda: data.read(size), b""), keep_weights=True)
+    whole = Span(0, len(source.text))
+    assert len(source.text) < len(text) / 2
+    assert edited(source.text, source.refills(whole), whole) == text
+
+
+def nested(depth):
+    return "module {" * depth + "}" * depth
+
+
+def of_rank(rank):
+    written = tensor([1] * rank)
+    return function(f"%x: {written}", f"%y = tosa.abs %x : ({written}) -> tensor<*xf32>")
+
+
+def of_length(length):
+    dense = f"dense<1> : tensor<{length}xindex>"
+    return function("", f"%s = tosa.const_shape {{values = {dense}}} : () -> !tosa.shape<{length}>")
+
+
+def in_brackets(depth):
+    return f"module attributes {{a.b = {'[' * (depth - 1)}{']' * (depth - 1)}}} {{}}"
+
+
+@pytest.mark.parametrize(
+    ("make", "limit", "far"),
+    [
+        (nested, 200, 100_000),
+        (of_rank, 64, 1_000_000),
+        (of_length, 1024, 10**9),
+        (in_brackets, 1000, 100_000),
+    ],
+)
+def test_limits(make, limit, far):
+    def capped():
+        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)
+
+    at_limit = process(
+        "tosalint-opt", "--tosalint-infer-shapes", text=make(limit), preexec_fn=capped
+    )
+    assert (at_limit.status, at_limit.err) == (0, "")
+    for size in (limit + 1, far):
+        done = process("tosalint", "check", "-", text=make(size), preexec_fn=capped)
+        assert done.status == 2
+        assert f"limit of {limit}" in done.out
+
+
+@pytest.mark.parametrize("name", ["MAX_FILE_BYTES", "MAX_GRAPH_BYTES"])
+def test_size_limits(name, monkeypatch):
+    text = pooled(8)
+    monkeypatch.setattr(limits, name, len(text))
+    monkeypatch.setattr(reading, "_CHUNK", 64)
+    assert summary(text) == []
+    assert summary(text + "\n") == [("limit-exceeded", None, None)]

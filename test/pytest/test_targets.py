@@ -1,0 +1,97 @@
+"""`tosalint target`, and `check` against a target."""
+
+import pytest
+from torch_mlir import ir, passmanager
+
+from graphs import Graph
+from support import ROOT, function, summary, tosalint, write
+from tosalint.mlir.targets import EXTENSIONS, Target
+
+
+def accepts(target, text):
+    passes = f"tosa-attach-target{{{target.options()}}},tosa-validate{{strict-op-spec-alignment}}"
+    with ir.Context():
+        module = ir.Module.parse(text)
+        try:
+            passmanager.PassManager.parse(f"builtin.module({passes})").run(module.operation)
+        except ir.MLIRError:
+            return False
+    return True
+
+
+def test_the_target_is_enough_and_nothing_less_is(seeds):
+    versions = set()
+    for seed in seeds(25):
+        text = Graph(seed).text()
+        answer = tosalint("target", write(text), "--format=json").json
+        target = Target(**answer["target"])
+        versions.add(target.version)
+        assert accepts(target, text)
+        smaller = [target._replace(version="1.0"), target._replace(level="8k")]
+        for field in ("profiles", "extensions"):
+            names = getattr(target, field)
+            smaller += [target._replace(**{field: [n for n in names if n != out]}) for out in names]
+        smaller = [other for other in smaller if other != target]
+        assert not any(accepts(other, text) for other in smaller)
+        assert len(answer["forced_by"]) == len(smaller)
+        assert all(
+            reason["op"] in text.splitlines()[reason["line"] - 1] for reason in answer["forced_by"]
+        )
+    assert versions == {"1.0", "1.1.draft"}
+
+
+def test_the_list_of_extensions_is_upstreams(capfd):
+    assert not accepts(Target(extensions=("unknown",)), "module {}")
+    assert capfd.readouterr().err.strip().endswith(", ".join(EXTENSIONS))
+
+
+def two_ops(element):
+    written = f"tensor<4x{element}>"
+    return function(
+        f"%x: {written}", *(f"%{n} = tosa.abs %x : ({written}) -> {written}" for n in "ab")
+    )
+
+
+def test_obstacles_are_grouped_by_cause():
+    done = tosalint("target", write(two_ops("f64")), "--format=json")
+    (obstacle,) = done.json["obstacles"]
+    assert (done.status, done.json["target"]) == (1, None)
+    assert (obstacle["cause"], [op["line"] for op in obstacle["ops"]]) == (
+        "the element type f64",
+        [2, 3],
+    )
+    assert "tosalint specialize" in tosalint("target", ROOT / "examples/classifier.mlir").out
+
+
+@pytest.mark.parametrize("extensions", ["", "int16"])
+def test_every_op_is_listed_for_flags_and_for_the_modules_own_target(extensions):
+    both = [("target-feature", 2, 8), ("target-feature", 3, 8)]
+    assert summary(two_ops("f32"), "--profiles=pro_int", f"--extensions={extensions}") == both
+    fields = f'specification_version = "1.0", level = "8k", profiles = [pro_int], extensions = [{extensions}]'
+    text = (
+        f"module attributes {{tosa.target_env = #tosa.target_env<{fields}>}} {{ {two_ops('f32')} }}"
+    )
+    assert summary(text) == both
+    assert summary(text, "--profiles=pro_int,pro_fp") == []
+
+
+def test_types_that_upstream_does_not_know_yet_are_no_error():
+    types = (
+        "tensor<1x1x1x1xf16>, tensor<1x1x1x1xbf16>, tensor<1xf32>, tensor<1xf16>, tensor<1xbf16>"
+    )
+    names = ["%x", "%w", "%b", "%xz", "%wz"]
+    arguments = ", ".join(map("{}: {}".format, names, types.split(", ")))
+    lists = "pad([0, 0, 0, 0]) stride([1, 1]) dilation([1, 1]) acc_type(f32)"
+    text = function(
+        arguments, f"%y = tosa.conv2d {', '.join(names)} {lists} : ({types}) -> tensor<1x1x1x1xf32>"
+    )
+    assert summary(text, "--spec-version=1.1.draft") == [("upstream-rejects", 2, 8)]
+    assert ("target-version", 2, 8) in summary(text, "--spec-version=1.0")
+
+
+def test_a_wrong_name():
+    done = tosalint("check", write(""), "--profiles=pro_float")
+    assert (done.status, done.err) == (
+        2,
+        "tosalint check: error: profile 'pro_float' is unknown; use pro_int or pro_fp\n",
+    )
