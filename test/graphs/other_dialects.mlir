@@ -50,3 +50,39 @@ func.func @upstream_needs_the_old_type(%x: tensor<4xf32>, %fill: tensor<1xf32>) 
   %y = tosa.pad %open, %amounts, %fill : (tensor<?xf32>, !tosa.shape<2>, tensor<1xf32>) -> tensor<9xf32>
   return
 }
+
+// -----
+
+// Upstream leaves an unranked operand out of a broadcast, and would then object to the 4.
+// CHECK-LABEL: @unranked_operand
+// CHECK: tosa.add {{.*}} : (tensor<?x?xf32>, tensor<1x3xf32>) -> tensor<4x3xf32>
+func.func @unranked_operand(%x: tensor<4x3xf32>, %row: tensor<1x3xf32>) {
+  %open = tensor.cast %x : tensor<4x3xf32> to tensor<*xf32>
+  %y = tosa.add %open, %row : (tensor<*xf32>, tensor<1x3xf32>) -> tensor<*xf32>
+  return
+}
+
+// -----
+
+// The loop needs 4 elements, but only in its branch, so the cast must not go above it.
+// An empty yield is one that upstream prints in a form that it cannot read.
+// CHECK-LABEL: @a_narrowing_cast_stays_in_its_branch
+// CHECK-NEXT: tosa.cond_if
+// CHECK-NEXT: tensor.cast {{.*}} : tensor<?xf32> to tensor<4xf32>
+// CHECK: "tosa.yield"()
+func.func @a_narrowing_cast_stays_in_its_branch(%c: tensor<i1>, %x: tensor<?xf32>) {
+  tosa.cond_if %c : tensor<i1> -> () {
+    %y = "tosa.while_loop"(%x) ({
+    ^bb0(%v: tensor<4xf32>):
+      tosa.yield %c : tensor<i1>
+    }, {
+    ^bb0(%v: tensor<4xf32>):
+      tosa.yield %v : tensor<4xf32>
+    }) : (tensor<?xf32>) -> tensor<4xf32>
+    tosa.yield
+  } else {
+    %five = tosa.abs %x : (tensor<?xf32>) -> tensor<5xf32>
+    tosa.yield
+  }
+  return
+}

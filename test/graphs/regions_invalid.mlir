@@ -18,9 +18,9 @@ func.func @a_bad_boundary_hides_nothing(%c: tensor<2xi1>, %x: tensor<4xf32>) {
   tosa.cond_if %c : tensor<2xi1> -> () {
     // expected-error @below {{[output-size]}}
     %y = tosa.abs %x : (tensor<4xf32>) -> tensor<5xf32>
-    "tosa.yield"() : () -> ()
+    tosa.yield
   } else {
-    "tosa.yield"() : () -> ()
+    tosa.yield
   }
   return
 }

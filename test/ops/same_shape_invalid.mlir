@@ -136,6 +136,15 @@ func.func @cast_size(%a0: tensor<2x3xf32>) {
 
 // -----
 
+// Upstream's verifier crashes on this type.
+func.func @abs_calibrated(%a0: tensor<2x!quant.calibrated<f32<-1.0:1.0>>>) {
+  // expected-error @below {{[element-type]}}
+  %y = tosa.abs %a0 : (tensor<2x!quant.calibrated<f32<-1.0:1.0>>>) -> tensor<2x!quant.calibrated<f32<-1.0:1.0>>>
+  return
+}
+
+// -----
+
 func.func @abs_type(%a0: tensor<2xf32>) {
   // expected-error @below {{[element-type]}}
   %y = tosa.abs %a0 : (tensor<2xf32>) -> tensor<2xf16>

@@ -371,3 +371,15 @@ func.func @assert_equal_shape_dynamic(%any: tensor<*xf32>) {
   tosa.assert_equal_shape %s0, %s1 {allow_broadcast = false} : (!tosa.shape<2>, !tosa.shape<2>) -> ()
   return
 }
+
+// -----
+
+// CHECK-LABEL: @assert_equal_shape_zero(
+func.func @assert_equal_shape_zero(%any: tensor<*xf32>) {
+  %s0 = tosa.const_shape {values = dense<[0]> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %s1_0 = tosa.dim %any {axis = 0 : i32} : (tensor<*xf32>) -> !tosa.shape<1>
+  %s1 = tosa.concat_shape %s1_0 : (!tosa.shape<1>) -> !tosa.shape<1>
+  // CHECK: tosa.assert_equal_shape{{.*}} -> ()
+  tosa.assert_equal_shape %s0, %s1 {allow_broadcast = true} : (!tosa.shape<1>, !tosa.shape<1>) -> ()
+  return
+}

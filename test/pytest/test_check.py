@@ -124,32 +124,42 @@ def test_progress_on_a_terminal(monkeypatch, capsys):
         assert capsys.readouterr().err == "\rchecked 2 of 5 files" * is_terminal
 
 
-@pytest.mark.parametrize("size", [4, None])
-@pytest.mark.parametrize("growth", [0, 1])
-def test_a_call_tree_that_doubles_at_each_level(size, growth):
-    vector = "tensor<?xf32>"
-    leaf = f"%y = tosa.pad %x, %s, %z : ({vector}, !tosa.shape<2>, tensor<1xf32>) -> {vector}"
-    zero = '%z = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>'
-    bodies = [[const_shape("%s", [0, growth]), zero, leaf]]
-    for level in range(30):
+def call_tree(leaf, size):
+    """Each of 30 levels calls the one below twice. The leaf makes %y from %x."""
+    vector, given = "tensor<?xf32>", f"tensor<{size or '?'}xf32>"
+    bodies, returns = [leaf], f"%y : {vector}"
+    for level in range(31):
         call = f"call @f{level}(%x) : ({vector}) -> {vector}"
         bodies.append([f"%half = {call}", f"%y = {call.replace('%x', '%half')}"])
     text = "".join(
-        function(f"%x: {vector}", *body, returns=f"%y : {vector}", name=f"f{level}")
-        for level, body in enumerate(bodies)
+        function(f"%x: {vector}", *body, returns=returns, name=f"f{level}")
+        for level, body in enumerate(bodies[:-1])
     ).replace("func.func", "func.func private")
-    given = f"tensor<{size or '?'}xf32>"
     start = f"%x = tensor.cast %given : {given} to {vector}"
-    text += function(
-        f"%given: {given}",
-        start,
-        f"%y = call @f30(%x) : ({vector}) -> {vector}",
-        returns=f"%y : {vector}",
+    return text + function(f"%given: {given}", start, f"%y = {call}", returns=returns)
+
+
+@pytest.mark.parametrize("size", [4, None])
+@pytest.mark.parametrize("growth", [0, 1])
+def test_a_call_tree_that_doubles_at_each_level(size, growth):
+    zero = '%z = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>'
+    pad = (
+        "%y = tosa.pad %x, %s, %z : (tensor<?xf32>, !tosa.shape<2>, tensor<1xf32>) -> tensor<?xf32>"
     )
+    text = call_tree([const_shape("%s", [0, growth]), zero, pad], size)
     assert diagnostics(text) == []
     (result,) = tosalint("sizes", "model.mlir", "--format=json").json["functions"][0]["results"]
     added = growth * 2**30
     assert result == [size + added if size else "arg0[0]" + f" + {added}" * growth]
+
+
+def test_a_call_tree_that_doubles_the_unknowns():
+    vector = "tensor<?xf32>"
+    leaf = [
+        f'%u = "other.op"() : () -> {vector}',
+        f"%y = tosa.concat %x, %u axis(0) : ({vector}, {vector}) -> {vector}",
+    ]
+    assert [code for code, *_ in summary(call_tree(leaf, 4))] == ["unknown-op"]
 
 
 def test_a_long_chain_of_calls():

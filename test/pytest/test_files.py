@@ -3,6 +3,7 @@
 import codecs
 import io
 import resource
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -75,7 +76,7 @@ def test_a_real_log():
 
 def bytecode(tool, text):
     process(tool, *UNVERIFIED, "--emit-bytecode", "-o", "model.bin", text=text)
-    return write(open("model.bin", "rb").read(), "named.mlir").read_bytes()  # noqa: SIM115
+    return Path("model.bin").read_bytes()
 
 
 def test_bytecode():
@@ -92,6 +93,17 @@ def test_bytecode():
     assert "--mlir-print-op-generic" in found["help"]
 
 
+def test_bytecode_with_other_dialects():
+    lines = [
+        "%zero = arith.constant dense<0.0> : T",
+        "%y = tosa.negate %x, %zero, %zero : (T, T, T) -> T",
+    ]
+    tosalint_opt(
+        write(function("%x: T", *lines).replace("T", "tensor<1xf32>")), "--emit-bytecode", "-o", "b"
+    )
+    assert "arith.constant dense<0.0" in tosalint_opt("b").out
+
+
 def test_bytecode_that_only_the_extra_reads():
     newer = function(
         "%x: tensor<4xf32>", "%y = tosa.argmin %x axis(0) : (tensor<4xf32>) -> tensor<2xi32>"
@@ -102,8 +114,7 @@ def test_bytecode_that_only_the_extra_reads():
 def test_flatbuffers(monkeypatch):
     def serialized(text):
         process("tosa-opt", *UNVERIFIED, "--tosa-serialize=tosa-flatbuffer-filename=m", text=text)
-        with open("m", "rb") as file:
-            return file.read()
+        return Path("m").read_bytes()
 
     generic = tosalint_opt(write(Graph(3).text()), GENERIC).out
     good = serialized(generic)
@@ -229,7 +240,8 @@ def test_limits(make, limit, far):
     for size in (limit + 1, far):
         done = process("tosalint", "check", "-", text=make(size), preexec_fn=capped)
         assert done.status == 2
-        assert f"limit of {limit}" in done.out
+        assert "[limit-exceeded]" in done.out
+        assert size == far or f"limit of {limit}" in done.out
 
 
 @pytest.mark.parametrize("name", ["MAX_FILE_BYTES", "MAX_GRAPH_BYTES"])

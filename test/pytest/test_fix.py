@@ -122,7 +122,8 @@ def test_a_callee_is_repaired_only_if_that_serves_every_call(sizes, status):
 def test_all_else_in_the_file_stays(encoding):
     text = f"// größe\n!image = {ODD}\n!type = (!image) -> {OPEN}\n" + function(
         "%x: !image",
-        '%y = // the pool\n  tosa.max_pool2d %x kernel([2, 2]) stride([2, 2]) pad([0, 0, 0, 0]) : !type loc("stem")',
+        "%y = // the pool\n  tosa.max_pool2d %x kernel([2, 2]) stride([2, 2]) pad([0, 0, 0, 0])"
+        ' : !type loc("stem")',
     ).replace("\n", "\r\n")
     text = text.replace("\r\n", "\n").replace("\n", "\r\n")
     assert tosalint("fix", write(text.encode(encoding)), "--in-place").status == 0

@@ -1,5 +1,7 @@
 """The three syntaxes, with what tosa-opt and IREE really print and read."""
 
+import re
+
 import pytest
 
 from graphs import Graph
@@ -32,11 +34,13 @@ func.func @main(%x: tensor<4xf32> loc("input")) -> tensor<1xf32> {{
 
 @pytest.fixture(scope="module")
 def every_op():
-    """The valid lit cases, less those with types that the other tools lack, and random graphs."""
+    """The valid lit cases, less those that tosa-opt cannot take, and random graphs."""
     paths = [path for path in sorted(ROOT.glob("test/ops/*.mlir")) if "invalid" not in path.name]
     cases = [case for path in paths for case in path.read_text().split(SPLIT)]
     cases += [Graph(seed).text() for seed in range(20)]
-    return SPLIT.join(case for case in cases if "!quant" not in case)
+    return SPLIT.join(
+        case for case in cases if not re.search(r"!quant|@reshape_block_scaled_dyn", case)
+    )
 
 
 def converted(text, *flags):
@@ -53,6 +57,7 @@ def through(tool, text, *flags):
 
 @pytest.mark.parametrize("tool", ["tosa-opt", "iree-opt"])
 def test_keyword_syntax_both_ways(every_op, tool):
+    every_op = converted(every_op, "--tosalint-infer-shapes")
     generic = converted(every_op, GENERIC)
     wanted, printed = through(tool, generic, GENERIC), through(tool, generic)
     assert "pad([" in printed
@@ -109,6 +114,13 @@ def test_spellings_of_one_op(op, attributes):
     assert "nan_mode = #tosa.nan_mode<IGNORE>" in converted(text, GENERIC)
 
 
+def test_properties_that_the_bindings_lack_are_kept():
+    cast = "%y = tosa.cast %x input_unsigned(true) : (tensor<4xi8>) -> tensor<4xf32>"
+    argmin = "%z = tosa.argmin %y axis(0) : (tensor<4xf32>) -> tensor<i32>"
+    generic = through("tosa-opt", function("%x: tensor<4xi8>", cast, argmin), GENERIC)
+    assert through("tosa-opt", converted(generic), GENERIC) == generic
+
+
 def test_positions_are_those_of_the_file():
     good = '%a = tosa.reduce_sum %x axis(0) {s = "größe"} : (tensor<4xf32>) -> tensor<1xf32>'
     bad = "%b = tosa.reduce_sum %x axis(\n  3) : (tensor<4xf32>) -> tensor<1xf32>"
@@ -139,4 +151,4 @@ def test_leftover_tflite_ops_in_their_own_syntax():
 def test_a_target_without_extensions_goes_round():
     attached = through("tosa-opt", "module {}", "--tosa-attach-target=profiles=pro_fp")
     assert tosalint("check", write(attached)).status == 0
-    assert "profiles = [pro_fp]" in normal_form(converted(attached, "--tosa-validate"))
+    assert "profiles = [pro_fp], extensions = []" in converted(attached, "--tosa-validate")

@@ -7,12 +7,13 @@ from tosalint.analysis.frames import Frame
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Type
 from tosalint.rules.facts import Fact, Tensor, declared, mapped, symbols_in, unify, varying
-from tosalint.solver.bounds import Interval
-from tosalint.solver.forms import Size, Symbol, now, resolve, substitute
+from tosalint.solver.bounds import Interval, bounds
+from tosalint.solver.forms import Size, Symbol, now, resolve, substitute, symbols_of
 from tosalint.solver.solver import Solver
 
-NESTED_CALL_BUDGET = 20_000
+NESTED_CALL_BUDGET = 6_000
 """How many ops are checked in nested calls before callees are checked once for each rank."""
+_MOST_SYMBOLS = 8
 
 
 class _Outcome(NamedTuple):
@@ -68,10 +69,20 @@ class Calls:
     def _outcome(self, born: int, callee: Op, arguments: Sequence[Fact]) -> _Outcome:
         frame = self._run(callee, arguments)
         arguments = [mapped(fact, resolve) for fact in arguments]
-        returned = None if frame.returned is None else [mapped(f, resolve) for f in frame.returned]
+        returned = (
+            None if frame.returned is None else [mapped(f, self._tamed) for f in frame.returned]
+        )
         symbols = symbols_in(*arguments, *(returned or ()))
         local = {s: Interval(s.low, s.high) for s in symbols if s.number > born}
         return _Outcome(frame, arguments, returned, local)
+
+    def _tamed(self, size: Size) -> Size:
+        """Each level of calls could double the unknowns in a sum, so a long one becomes one."""
+        size = resolve(size)
+        if len(symbols_of(size)) <= _MOST_SYMBOLS:
+            return size
+        self.approximated = True
+        return self._solver.unknown(*bounds(size))
 
     def _reuse(self, outcome: _Outcome, arguments: Sequence[Fact]) -> list[Fact] | None:
         fresh = {symbol: self._solver.unknown(*limits) for symbol, limits in outcome.local.items()}

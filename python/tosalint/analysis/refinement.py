@@ -21,6 +21,8 @@ class Use(NamedTuple):
     user: Op
     position: int
     dims: Dims | None
+    narrows: bool
+    """Whether the dims say more than is known of the value, and so hold only at this user."""
 
 
 def _dims(written: Type) -> Dims | None:
@@ -64,7 +66,7 @@ class Refinement:
         self.types: dict[Value, Dims | None] = {}
         self.results: dict[Op, list[Dims | None]] = {}
         """The new result dims of functions."""
-        self._wanted: dict[tuple[Op, int], Dims | None] = {}
+        self._wanted: dict[tuple[Op, int], tuple[Dims | None, Sequence[Frame]]] = {}
         self._merged: dict[tuple[object, ...], Dims | None] = {}
         self._analysis = analysis
         self._specialized = specialized
@@ -76,8 +78,13 @@ class Refinement:
             for op in own_ops(owner, self._frames):
                 self._refine(op, owner, frames)
         self.uses = [
-            Use(user, position, dims)
-            for (user, position), dims in self._wanted.items()
+            Use(
+                user,
+                position,
+                dims,
+                not _keeps(self._inferred(user.operands[position], runs), dims),
+            )
+            for (user, position), (dims, runs) in self._wanted.items()
             if dims != self._current(user.operands[position])
         ]
 
@@ -128,7 +135,7 @@ class Refinement:
         if self._is_chosen(owner) and (_is_flexible(op) or op.name == CAST):
             for position, value in enumerate(op.operands if self._analysis.callees else ()):
                 if value.owner in self._analysis.callees and op.name != CAST:
-                    self._need(op, position, self._inferred(value, frames))
+                    self._need(op, position, self._inferred(value, frames), frames)
             if op.name != CAST or self._specialized is not None:
                 for value in op.results:
                     self._retype(value, self._inferred(value, frames))
@@ -143,7 +150,7 @@ class Refinement:
             for value, dims in zip(op.results, self._result_dims(callee), strict=False):
                 self._retype(value, dims)
         for position, dims in enumerate(wanted[: len(op.operands)]):
-            self._need(op, position, dims)
+            self._need(op, position, dims, frames)
 
     def _refine_arguments(self, op: Op, frames: Sequence[Frame]) -> None:
         for block in op.blocks():
@@ -159,8 +166,8 @@ class Refinement:
                     self.types.pop(argument, None)
                     self._retype(argument, self._current(operand))
                 else:
-                    self._need(op, position, self._current(argument))
+                    self._need(op, position, self._current(argument), frames)
 
-    def _need(self, user: Op, position: int, dims: Dims | None) -> None:
+    def _need(self, user: Op, position: int, dims: Dims | None, frames: Sequence[Frame]) -> None:
         if isinstance(user.operands[position].type, TensorType):
-            self._wanted[user, position] = dims
+            self._wanted[user, position] = dims, frames

@@ -16,7 +16,9 @@ class SymbolTable:
         self.call_targets: set[str] = set()
         self.escaped: set[str] = set()
         """Named by something other than a call, so its users are not all known."""
-        for template in dict.fromkeys(op.template for op in container.walk()):
+        for template, op in {op.template: op for op in container.walk()}.items():
+            if template.name == "tosa.variable" and op.symbol:
+                self.symbols.setdefault(op.symbol, op)  # if it is misplaced, upstream says so
             found = self.call_targets if template.name == "func.call" else self.escaped
             for attribute in template.attributes.values():
                 if isinstance(attribute, SymbolName):

@@ -23,6 +23,7 @@ from tosalint.solver.solver import Solver
 
 _PYTHON_FRAMES = 2 * MAX_NESTING * 12  # calls stop at MAX_NESTING, and regions nest as deep again
 _MOST_CALL_NOTES = 4
+_MOST_REMARKS = 8
 
 Observer = Callable[[Op, Sequence[Fact], Site | None], None]
 """Sees each op with its operands after its check; the Site is None if it has no rule."""
@@ -233,18 +234,22 @@ class Analysis:
             if violation.culprit in self._excused:
                 return
             self._excused.add(violation.culprit)
-        if (op, violation.code) in self._findings and self._call_stack:
+        calls = [self._called_with(*call) for call in reversed(self._call_stack)]
+        if calls and (earlier := self._findings.get((op, violation.code))):
+            # The same op fails for another caller: that is one more note, not one more error.
+            if calls[-1] not in earlier.remarks and len(earlier.remarks) < _MOST_REMARKS:
+                remarks = [*earlier.remarks, calls[-1]]
+                self._findings[op, violation.code] = earlier._replace(remarks=remarks)
             return
         remarks = remarks_on(violation, self._frame.facts)
-        calls = self._call_stack[::-1]
-        for call, arguments in calls[: _MOST_CALL_NOTES - 1] + calls[_MOST_CALL_NOTES - 1 :][-1:]:
-            given = ", ".join(map(str, arguments)) or "no arguments"
-            remarks.append(
-                Remark(call, f"@{self.callees[call].symbol} is called here with {given}")
-            )
+        remarks += calls[: _MOST_CALL_NOTES - 1] + calls[_MOST_CALL_NOTES - 1 :][-1:]
         self._findings[op, violation.code] = Finding(
             op, violation.code, violation.message, violation.details, remarks, violation.help
         )
+
+    def _called_with(self, call: Op, arguments: Sequence[Fact]) -> Remark:
+        given = ", ".join(map(str, arguments)) or "no arguments"
+        return Remark(call, f"@{self.callees[call].symbol} is called here with {given}")
 
     # What follows serves the rules; see Surroundings.
 

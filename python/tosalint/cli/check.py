@@ -30,7 +30,7 @@ def _settings(options: Namespace) -> Settings:
     spelled = (options.spec_version, options.level, options.profiles, options.extensions)
     if all(field is None for field in spelled):
         return Settings(frozenset(ignored))
-    from tosalint.mlir.targets import given_fields
+    from tosalint.mlir.target_env import given_fields
 
     return Settings(frozenset(ignored), tuple(given_fields(*spelled).items()))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-_QUANT_STORAGE = re.compile(r"!quant\.\w+<\s*(\w+)")
+_QUANT_STORAGE = re.compile(r"!quant\.(?!calibrated)\w+<\s*(\w+)")
 _WIDTH = re.compile(r"(?:[su]?i|b?f)(\d+)")
 _INTEGER = re.compile(r"[su]?i\d+")
 _BLOCK_SCALED = re.compile(r"!tosa\.block_scaled<BLOCK_SHAPE_(\d+):\w+:([!\w.]+)")

@@ -54,21 +54,33 @@ class Converter:
         if isinstance(found, ir.StringAttr):
             return str(found.value_bytes.decode(errors="replace"))
         if isinstance(found, ir.SymbolRefAttr | ir.FlatSymbolRefAttr):
-            return _symbol(found)
+            names = _names(found)
+            return plain.SymbolName(names[0]) if len(names) == 1 else plain.Unread(tuple(names))
         if isinstance(found, ir.TypeAttr):
             if not isinstance(found.value, ir.FunctionType):
                 return self.type(found.value)
             sides = (found.value.inputs, found.value.results)
             return plain.Signature(*(tuple(map(self.type, side)) for side in sides))
         if isinstance(found, ir.ArrayAttr | ir.DictAttr):
-            members = (found[index] for index in range(len(found)))
-            inner = [self.attribute(getattr(member, "attr", member)) for member in members]
-            return plain.Unread(tuple(dict.fromkeys(name for a in inner for name in _symbols(a))))
+            return plain.Unread(self._symbols_inside(found))
         if isinstance(found.type, ir.RankedTensorType):
             return self._tensor(found)
         if type(found) is ir.Attribute and (case := _ENUMERATOR.fullmatch(str(found))):
             return plain.Enumerator(case[1], case[2])
         return plain.Unread()
+
+    def _symbols_inside(self, container: Mlir) -> tuple[str, ...]:
+        ir, names, stack, seen = self._ir, list[str](), [container], {container}
+        while stack:
+            found = stack.pop()
+            if isinstance(found, ir.ArrayAttr | ir.DictAttr):
+                members = (found[index] for index in range(len(found)))
+                new = {getattr(member, "attr", member) for member in members} - seen
+                seen |= new
+                stack += new
+            elif isinstance(found, ir.SymbolRefAttr | ir.FlatSymbolRefAttr):
+                names += _names(found)
+        return tuple(names)
 
     def _tensor(self, found: Mlir) -> plain.Elements:
         ir, written = self._ir, self.type(found.type)
@@ -103,15 +115,9 @@ def _signed(index: int) -> int:
     return index - 2**64 if index >= 2**63 else index
 
 
-def _symbol(found: Mlir) -> plain.Attribute:
+def _names(reference: Mlir) -> list[str]:
     try:
-        names = found.value
+        names = reference.value
     except UnicodeDecodeError:
-        return plain.Unread()
-    return plain.SymbolName(names) if isinstance(names, str) else plain.Unread(tuple(names))
-
-
-def _symbols(attribute: plain.Attribute) -> tuple[str, ...]:
-    if isinstance(attribute, plain.Unread):
-        return attribute.symbols
-    return (attribute.name,) if isinstance(attribute, plain.SymbolName) else ()
+        return []
+    return [names] if isinstance(names, str) else list(names)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.mlir import locations
 from tosalint.mlir.bindings import Mlir, bundled_ir
+from tosalint.mlir.read import operations
 from tosalint.source import limits, weights
+from tosalint.source.misprints import NO_NAMES
 from tosalint.source.pieces import Piece
 from tosalint.source.prepared import Prepared
 from tosalint.source.scanning import Edit
@@ -111,6 +113,11 @@ def _parse_respelled(piece: Piece, context: Mlir, with_weights: bool, hide: bool
         # One malformed attribute must not keep the rest of the graph from being checked.
         loaded = _parse_respelled(piece, context, with_weights, hide=True)
         return loaded._replace(objection=refusal.diagnostic)
+    if any(edit.text == NO_NAMES for edit in edits):
+        from tosalint.mlir.target_env import restore_empty_lists
+
+        for op in operations(parsed.root):
+            restore_empty_lists(op)
     return Loaded(parsed, edits, "keyword" if has_keywords else piece.plain_syntax)
 
 
@@ -121,7 +128,7 @@ def load(piece: Piece, context: Mlir, with_weights: bool) -> Loaded:
     weights.check_resources(source, span)
     loaded = None
     # Most files parse as they are, so the scan for other spellings waits until one does not.
-    if not piece.may_quote_enumerators:
+    if not piece.may_be_misread:
         with suppress(ParseError):
             loaded = Loaded(parse(piece, [], context, with_weights), [], piece.plain_syntax)
     loaded = loaded or _parse_respelled(piece, context, with_weights)

@@ -8,6 +8,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.file_unit import FileUnit
 from tosalint.mlir.read import operations
+from tosalint.source.misprints import may_have_empty_yields, mend_empty_yields
 from tosalint.source.scanning import Span, edited
 from tosalint.source.text import Syntax
 from tosalint.source.weights import external_resources
@@ -42,12 +43,10 @@ def as_text(unit: FileUnit, syntax: Syntax | None, with_locations: bool) -> byte
         loops = (op for op in operations(unit.root) if op.name == "tosa.while_loop")
         if any(map(_loses_types, loops)):
             syntax, text = "generic", _printed(unit, True, with_locations)
-    if syntax != "keyword" and b"#tosa.target_env<" in text:
-        from tosalint.source.respelling import empty_target_lists
-
+    if may_have_empty_yields(text):
         decoded = text.decode()
         whole = Span(0, len(decoded))
-        text = edited(decoded, empty_target_lists(decoded, whole), whole).encode()
+        text = edited(decoded, mend_empty_yields(decoded, whole), whole).encode()
     if syntax == "keyword":
         from tosalint.source.respelling import to_keywords
         from tosalint.source.streaming import read_text

@@ -6,26 +6,17 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import Diagnostic, Position, RequestError
-from tosalint.diagnostics.text import listed
+from tosalint.diagnostics.record import Diagnostic, Position
 from tosalint.graph.ops import Op
 from tosalint.graph.types import TensorType
 from tosalint.mlir.backstop import complaint
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.locations import file_positions
 from tosalint.mlir.read import operations
+from tosalint.mlir.target_env import LEVELS, VERSIONS, Target, own_target
 from tosalint.mlir.unit import Unit
 from tosalint.mlir.upstream import pass_manager
 from tosalint.rules.window_types import is_covered
-
-VERSIONS = ("1.0", "1.1.draft")
-LEVELS = ("8k", "none")
-PROFILES = ("pro_int", "pro_fp")
-EXTENSIONS = (
-    "int16", "int4", "bf16", "fp8e4m3", "fp8e5m2", "fft", "variable", "controlflow", "doubleround",
-    "inexactround", "dynamic", "mxfp", "int64", "mxfp_conv", "shape", "mx_common", "mx_fp4e2m1",
-    "mx_fp6e2m3", "mx_fp6e3m2", "mx_fp8e4m3", "mx_fp8e5m2", "mx_int8",
-)  # fmt: skip
 
 _MOVE_BLOCKS = ("tosa.reverse", "tosa.slice", "tosa.tile", "tosa.transpose", "tosa.dim")
 _SPECIALIZE = "`tosalint specialize` makes the sizes static and replaces each -1"
@@ -45,32 +36,9 @@ _CAUSES = (
 )
 
 
-class Target(NamedTuple):
-    version: str = VERSIONS[-1]
-    level: str = LEVELS[-1]
-    profiles: tuple[str, ...] = PROFILES
-    extensions: tuple[str, ...] = EXTENSIONS
-
-    def options(self) -> str:
-        """As `tosa-attach-target` takes them."""
-        lists = (("profiles", self.profiles), ("extensions", self.extensions))
-        words = [f"{key}={','.join(names)}" for key, names in lists if names]
-        return " ".join([f"specification_version={self.version}", f"level={self.level}", *words])
-
-
 class Breach(NamedTuple):
     finding: Finding
     cause: str
-
-
-def own_target(unit: Unit) -> Target | None:
-    """The module's `tosa.target_env`."""
-    text = str(unit.root.attributes.get("tosa.target_env"))
-    fields = r'version = "(.+?)", level = "?(\w+)"?, profiles = \[(.*?)\], extensions = \[(.*?)\]'
-    if not (found := re.search(fields, text)):
-        return None
-    profiles, extensions = (tuple(re.findall(r"\b(?!none\b)\w+", found[n])) for n in (3, 4))
-    return Target(found[1], found[2], profiles, extensions)
 
 
 class Validator:
@@ -178,29 +146,9 @@ def least_target(unit: Unit) -> LeastTarget:
     return LeastTarget(target, dict(ordered), [])
 
 
-def given_fields(
-    version: str | None, level: str | None, profiles: str | None, extensions: str | None
-) -> dict[str, object]:
-    """The fields of a target that a user has spelled out. Raises RequestError for a wrong name."""
-    fields: dict[str, object] = {}
-    choices = zip(Target._fields, (VERSIONS, LEVELS, PROFILES, EXTENSIONS), strict=True)
-    for (field, known), text in zip(choices, (version, level, profiles, extensions), strict=True):
-        if text is None:
-            continue
-        is_list = field.endswith("s")
-        words = re.findall(r"[^,\s]+", text) if is_list else [text]
-        names = tuple("1.1.draft" if word == "1.1" else word.lower() for word in words)
-        for name in names:
-            if name not in known:
-                wanted = listed(list(known), "or")
-                raise RequestError(f"{field.removesuffix('s')} '{name}' is unknown; use {wanted}")
-        fields[field] = names if is_list else names[0]
-    return fields
-
-
 def check_target(unit: Unit, given: dict[str, Mlir]) -> list[Diagnostic]:
     """Check against the given fields; the others are the module's own, or else allow all."""
-    own, validator = own_target(unit), Validator(unit)
+    own, validator = own_target(unit.root), Validator(unit)
     target = (own or Target())._replace(**given)
     if own is None and "extensions" not in given:
         # Naming the profiles describes a device, which has no extension that is not named.

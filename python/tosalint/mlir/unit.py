@@ -69,17 +69,19 @@ class Unit:
     ) -> list[Diagnostic]:
         """Refine the types, unless a rule is broken. See Refinement for the arguments."""
         from tosalint.analysis.refinement import Refinement
+        from tosalint.mlir.appease import appease
         from tosalint.mlir.write import Writer
 
         if errors := self.rule_errors():
             return errors
         refinement = Refinement(self.analyse(), convert_results, specialized)
         if refinement.types or refinement.results or refinement.uses:
-            writer = Writer(self.graph, refinement)
+            before = self.graph
+            writer = Writer(before, refinement)
             writer.write()
             self._after_writing(writer.reshaped)
             findings = self.backstop().findings
-            if writer.appease([self.outline.handle(finding.op) for finding in findings]):
+            if appease(before, [self.outline.handle(finding.op) for finding in findings]):
                 self._after_writing(reshaped=True)
         return []
 

@@ -1,5 +1,6 @@
 """Builds a window op: checks it as a plain graph first, and only then touches the IR."""
 
+import math
 import operator
 import re
 from collections.abc import Iterable, Mapping
@@ -9,7 +10,7 @@ from tosalint.analysis.walker import Analysis
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Position
 from tosalint.graph.ops import Block, Op, Template, Value
-from tosalint.graph.types import TensorType
+from tosalint.graph.types import Element, TensorType
 from tosalint.mlir import locations
 from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
 from tosalint.mlir.convert import Converter
@@ -123,7 +124,7 @@ class WindowBuilder:
             quantized = _QUANT_ZERO_POINT.fullmatch(str(self._operands[tensor].type.element_type))
             given = int(quantized[1]) if quantized and element.is_int(8) else 0
         number = operator.index(given) if element.is_integer else float(given)
-        if element.is_integer and not _fits(number, element.bits, element.name.startswith("u")):
+        if not _fits(number, element):
             raise ValueError(f"{name} is {number}, but must fit in {element}")
         written = f"tensor<1x{zero_point_element(element)}>"
         literal = number if element.is_integer else f"{number:e}"
@@ -158,7 +159,10 @@ class WindowBuilder:
             weight = self._tensor("weight").element if "weight" in self._operands else None
             given = usual_accumulator(self._name, input, weight, output)
             given = given or ("i32" if input.is_integer else "f32")
-        written = self._ir.Type.parse(given) if isinstance(given, str) else given
+        try:
+            written = self._ir.Type.parse(given) if isinstance(given, str) else given
+        except self._ir.MLIRError:
+            raise ValueError(f"acc_type is {given!r}, but must be a type such as 'f32'") from None
         self._attributes["acc_type"] = self._ir.TypeAttr.get(written)
 
     def _model(self) -> str:
@@ -193,5 +197,8 @@ class WindowBuilder:
         return create(name, [result], operands, attributes=self._attributes, **place)
 
 
-def _fits(number: float, bits: int, unsigned: bool) -> bool:
-    return 0 <= number < 2**bits if unsigned else -(2 ** (bits - 1)) <= number < 2 ** (bits - 1)
+def _fits(number: float, element: Element) -> bool:
+    if not element.is_integer:
+        return math.isfinite(number)
+    least = 0 if element.name.startswith("u") else -(1 << element.bits - 1)
+    return least <= number < least + (1 << element.bits)

@@ -2,7 +2,7 @@
 
 from tosalint.analysis.refinement import CAST, Refinement, Use
 from tosalint.graph.ops import Op, Value
-from tosalint.graph.types import Dims, TensorType
+from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
 from tosalint.mlir.read import Graph
 
@@ -54,35 +54,6 @@ class Writer:
             if op.template.name == CAST:
                 self._drop_if_needless(op)
 
-    def appease(self, rejected: list[Mlir]) -> bool:
-        """Give the old operand types back to each TOSA op that upstream accepts only with them.
-
-        Some of its verifiers skip an unranked operand, but trip over a dynamic dim or a -1.
-        """
-        tosa_ops = (op for op in self._graph.ops if op.name.startswith("tosa.") and not op.regions)
-        ops = {self._graph.handle(op): op for op in tosa_ops} if rejected else {}
-        helped = [self._restore_operands(ops[handle]) for handle in rejected if handle in ops]
-        return any(helped)
-
-    def _restore_operands(self, op: Op) -> bool:
-        handle, casts = self._graph.handle(op), []
-        ir = ir_of(handle)
-        for position, (value, operand) in enumerate(zip(op.operands, handle.operands, strict=True)):
-            if isinstance(value.type, TensorType):
-                old = self._like(operand.type, value.type.dims)
-                if old != operand.type:
-                    place = {"loc": handle.location, "ip": ir.InsertionPoint(handle)}
-                    handle.operands[position] = cast = create(CAST, [old], [operand], **place)
-                    casts.append((cast, operand))
-        try:
-            handle.verify()
-        except ir.MLIRError:
-            for cast, operand in casts:
-                cast.replace_all_uses_with(operand)
-                cast.owner.erase()
-            return False
-        return True
-
     def _supply(self, use: Use) -> Mlir:
         """The operand's value with the wanted dims: the source of a cast, or a new cast."""
         value = use.user.operands[use.position]
@@ -94,7 +65,7 @@ class Writer:
                 self._bypassed.add(owner)
                 return source
         point, anchor = ir_of(handle).InsertionPoint, self._graph.handle(use.user)
-        if owner is None:
+        if owner is None or use.narrows:
             return create(CAST, [wanted], [handle], loc=anchor.location, ip=point(anchor))
         if (value, use.dims) not in self._casts:
             # Right after the definition, one cast can serve all users.

@@ -6,11 +6,12 @@ from typing import SupportsIndex
 
 from tosalint.analysis.input_shapes import check_shape, entry_function
 from tosalint.analysis.legal_sizes import FunctionSizes, entry_points, legal_sizes
+from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.record import Report
 from tosalint.graph.types import Dims
 from tosalint.mlir import specialize as specializing
 from tosalint.mlir.bindings import Mlir, operation_of
-from tosalint.mlir.read import operations
+from tosalint.mlir.read import Graph
 from tosalint.mlir.repair import repair_strides
 from tosalint.mlir.unit import Unit
 
@@ -38,16 +39,16 @@ def infer_shapes(module: Mlir, convert_function_boundaries: bool = False) -> Rep
     ]
     if blocking:
         return Report(tuple(unit.diagnostics(blocking)))
-    unit.infer(convert_function_boundaries and not _has_outside_caller(unit))
+    unit.infer(convert_function_boundaries and not _has_outside_user(unit))
     return Report(tuple(unit.verify()))
 
 
-def _has_outside_caller(unit: Unit) -> bool:
+def _has_outside_user(unit: Unit) -> bool:
     parent, name = unit.root.parent, unit.graph.root.symbol
     if parent is None or unit.root.name != "func.func":
         return False
-    calls = (op for op in operations(parent) if op.name == "func.call")
-    return any(call.attributes["callee"].value == name for call in calls)
+    table = SymbolTable(Graph(parent).root, complete=True)
+    return name in table.call_targets | table.escaped
 
 
 def sizes(module: Mlir, function: str | None = None) -> list[FunctionSizes]:

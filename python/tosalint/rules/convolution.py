@@ -8,9 +8,9 @@ from tosalint.rules.elements import element_is, same_element, zero_point_types, 
 from tosalint.rules.registry import rule
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Violation
-from tosalint.rules.window import windowed_output
+from tosalint.rules.window import output_sizes, windowed_output
 from tosalint.rules.window_types import legal_combination
-from tosalint.solver.forms import resolve
+from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
 
 
@@ -50,20 +50,35 @@ def convolution(site: Site) -> None:
         with site.independently():
             zero_point_values(site, "input_zp", "weight_zp")
 
+    transposed = site.name == "transpose_conv2d"
+    try:
+        _channels(site, layouts, input, weight)
+    except Violation as violation:
+        # The spatial axes are a matter of their own, unless the whole layout is in doubt.
+        channels_only = violation.code == Code.DIM_MISMATCH and "BC" not in site.letters
+        in_doubt = not channels_only or _misplaced(site, input, weight) or "input_scale" in site
+        if in_doubt and violation.code != Code.BIAS_CHANNELS:
+            raise
+        site.violations.append(violation)
+        output_sizes(site, layouts.output, transposed)
+    else:
+        windowed_output(site, layouts.output, transposed)
+
+
+def _channels(site: Site, layouts: Layouts, input: str, weight: str) -> None:
     try:
         dims = require.signature(site, **{input: layouts.input, weight: layouts.weight}, bias="BC")
     except Violation as violation:
         if violation.code == Code.DIM_MISMATCH:
             violation.help = _channel_advice(site, input, weight)
         raise
-    if scaled:
+    if "input_scale" in site:
         blocks.block_size(site)
         blocks.scales(site, input, "input_scale", layouts.input.split())
         blocks.scales(site, weight, "weight_scale", layouts.weight.split())
     if "M" in dims:
         dims["OC"], site.subjects["OC"] = dims["C"] * dims["M"], site.subjects["M"]
     _bias(site)
-    windowed_output(site, layouts.output, transposed=site.name == "transpose_conv2d")
 
 
 def _bias(site: Site) -> None:
@@ -79,28 +94,41 @@ def _bias(site: Site) -> None:
         site.subjects["OC"] = site.subjects["BC"]
 
 
-def _channel_advice(site: Site, input: str, weight: str) -> str | None:
-    image, filters = ([*map(resolve, site.tensor(name).dims or ())] for name in (input, weight))
-    if site.name == "depthwise_conv2d":
-        fits = image[-1] == filters[-1]
+def _dims(site: Site, name: str) -> list[Size]:
+    return [resolve(dim) for dim in site.tensor(name).dims or ()]
+
+
+def _misplaced(site: Site, input: str, weight: str) -> str | None:
+    """Given that the channels disagree: the advice for a layout that would explain it."""
+    image, filters = _dims(site, input), _dims(site, weight)
+    if "depthwise" in site.name:
+        is_tflite = image[-1] == filters[-1] and filters[0] == 1
         return (
-            "the weight's layout is [KH, KW, C, M], unlike TFLite's; reshape it" if fits else None
+            "the weight's layout is [KH, KW, C, M], unlike TFLite's; reshape it" * is_tflite or None
         )
-    channels, each, count = image[-1], filters[-1], filters[0]
-    if isinstance(channels, int) and isinstance(each, int) and channels % each == 0:
-        groups = channels // each
-        if isinstance(count, int) and count % groups == 0:
-            if each == 1 and site.name == "conv2d":
-                return (
-                    "TOSA has no groups; with one channel in each, use tosa.depthwise_conv2d "
-                    f"with a weight of [KH, KW, {channels}, {count // groups}]"
-                )
-            return (
-                f"TOSA has no groups; slice the input into {groups} groups of {each} channels, "
-                f"convolve each with {count // groups} of the {count} filters, and concat them"
-            )
-    if image[1] == each:
-        return "the input looks channels-first; transpose it so that the channels come last"
-    if filters[1] == channels:
-        return "the weight looks channels-first; transpose it so that the channels come last"
+    for name, fits in (("input", image[1] == filters[-1]), ("weight", filters[1] == image[-1])):
+        if fits:
+            return f"the {name} looks channels-first; transpose it so that the channels come last"
     return None
+
+
+def _channel_advice(site: Site, input: str, weight: str) -> str | None:
+    filters = _dims(site, weight)
+    channels, each, count = _dims(site, input)[-1], filters[-1], filters[0]
+    if "depthwise" in site.name or not (
+        isinstance(channels, int)
+        and isinstance(each, int)
+        and isinstance(count, int)
+        and channels % each == 0
+        and count % (groups := channels // each) == 0
+    ):
+        return _misplaced(site, input, weight)
+    if each == 1 and site.name == "conv2d":
+        return (
+            "TOSA has no groups; with one channel in each, use tosa.depthwise_conv2d "
+            f"with a weight of [KH, KW, {channels}, {count // groups}]"
+        )
+    return (
+        f"TOSA has no groups; slice the input into {groups} groups of {each} channels, "
+        f"convolve each with {count // groups} of the {count} filters, and concat them"
+    )

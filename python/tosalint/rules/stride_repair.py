@@ -46,7 +46,7 @@ class StrideRepair(NamedTuple):
         return [None if count is None else positions(count) for count in steps]
 
 
-def _left_over(axis: Axis) -> int:
+def left_over(axis: Axis) -> int:
     stride = resolve(axis.window.stride)
     return (remainder(axis.window.span(), stride) or 0) if isinstance(stride, int) else 0
 
@@ -78,7 +78,7 @@ def _shortened(site: Site, axes: Sequence[Axis], excesses: list[int]) -> StrideR
 
 def floor_mode(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
     """Drop what no window reads, so that the op computes what a framework's floor mode does."""
-    return _shortened(site, axes, [_left_over(axis) for axis in axes])
+    return _shortened(site, axes, [left_over(axis) for axis in axes])
 
 
 def advice(site: Site, axes: Sequence[Axis]) -> str | None:
@@ -87,18 +87,18 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
     options = []
     if floor := floor_mode(site, axes):
         rounds_up = [
-            size is not None and size - 1 == output and _left_over(axis) > 0
+            size is not None and size - 1 == output and left_over(axis) > 0
             for axis, size, output in zip(axes, wanted, floor.outputs(), strict=True)
         ]
         excesses = [
-            _left_over(axis) - (resolve(axis.window.stride) if up else 0)
+            left_over(axis) - (resolve(axis.window.stride) if up else 0)
             for axis, up in zip(axes, rounds_up, strict=True)
         ]
         repair = _shortened(site, axes, [n for n in excesses if isinstance(n, int)]) or floor
         sizes = [
             f"{axis.output} = {brief(size)}"
             for axis, size in zip(axes, repair.outputs(), strict=True)
-            if size is not None and _left_over(axis)
+            if size is not None and left_over(axis)
         ]
         mode = "floor" if repair.edit == floor.edit else "ceil"
         options.append(f"{repair.edit} for {listed(sizes)}, as a framework's {mode} mode does")
@@ -110,7 +110,7 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
 
 def _nearest(axis: Axis) -> str:
     size, stride = resolve(axis.window.size), resolve(axis.window.stride)
-    if not (isinstance(size, int) and isinstance(stride, int) and _left_over(axis)):
+    if not (isinstance(size, int) and isinstance(stride, int) and left_over(axis)):
         return ""
-    below = size - _left_over(axis)
+    below = size - left_over(axis)
     return listed([str(legal) for legal in (below, below + stride) if legal >= 1], "or")

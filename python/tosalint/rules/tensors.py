@@ -39,6 +39,12 @@ def well_formed(site: Site, name: str, dims: Sequence[Size], element: Element) -
 
 
 def operands(site: Site) -> None:
+    for name in (*site.operand_index, *site.result_index):
+        written = site.written(name)
+        # Upstream's verifier crashes on it.
+        if isinstance(written, TensorType) and written.element.name.startswith("!quant.calibrated"):
+            message = f"{name} has a calibrated type, which has no storage type; quantize it first"
+            raise site.fault(Code.ELEMENT_TYPE, message)
     for name, index in site.operand_index.items():
         fact = site.facts[index]
         if isinstance(fact, Tensor) and fact.dims is not None:

@@ -12,10 +12,14 @@ from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
 
 
+def output_sizes(site: Site, layout: str, transposed: bool) -> list[Size]:
+    axes = read_axes(site, len(layout.split()) - 2)
+    return _spread(site, axes) if transposed else _slide(site, axes)
+
+
 def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
     """Bind the output's spatial letters, and merge the output with its declared type."""
-    axes = read_axes(site, len(layout.split()) - 2)
-    sizes = _spread(site, axes) if transposed else _slide(site, axes)
+    sizes, axes = output_sizes(site, layout, transposed), site.axes
     for axis, size in zip(axes, sizes, strict=True):
         site.letters[axis.output] = size
         site.subjects[axis.output] = site.subjects[axis.input]
@@ -52,11 +56,19 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
                 f"{axis.word} span {show(span)} is not divisible by stride {show(stride)}",
                 axis.input,
                 "stride",
-                details=_span_lines(axis),
+                details=[*_span_lines(axis), *_other_remainders(axes, axis)],
                 help=stride_repair.advice(site, axes),
             )
         sizes.append(positions(steps))
     return sizes
+
+
+def _other_remainders(axes: Sequence[Axis], first: Axis) -> list[str]:
+    return [
+        f"nor is {axis.word} span {show(axis.window.span())} by stride {show(axis.window.stride)}"
+        for axis in axes
+        if axis is not first and stride_repair.left_over(axis)
+    ]
 
 
 def _too_large(site: Site, axis: Axis) -> Violation:

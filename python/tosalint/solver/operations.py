@@ -146,8 +146,8 @@ def broadcast(solver: Solver, left: Size, right: Size) -> Size | None:
     if right == 1:
         return left
     for large, other in ((left, right), (right, left)):
-        if provably(large, low=2):
+        if provably(large, low=2) or provably(large, high=0):
             return resolve(large) if solver.one_of(other, (1, large)) else None
-    result = solver.unknown()
+    result = solver.unknown(*(bounds(left) | bounds(right)))
     choices = ((left, (1, result)), (right, (1, result)), (result, (left, right)))
     return resolve(result) if all(solver.one_of(*choice) for choice in choices) else None

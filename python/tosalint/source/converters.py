@@ -13,10 +13,11 @@ from pathlib import Path
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import DiagnosticError, Position, refusal
+from tosalint.source.keywords import NEWER_OPS
 from tosalint.source.text import Syntax
 
-_UNVERIFIED = ("--verify-each=0", "--mlir-print-op-generic", "--mlir-print-debuginfo")
-_BYTECODE_FLAGS = ("--mlir-very-unsafe-disable-verifier-on-parsing", "--allow-unregistered-dialect")
+_GENERIC = ("--verify-each=0", "--mlir-print-op-generic", "--mlir-print-debuginfo")
+_NO_VERIFIER = "--mlir-very-unsafe-disable-verifier-on-parsing"
 _INSTALL = "`pip install tosa-tools`, which is tosalint's extra `tosa`: `pip install '.[tosa]'`"
 # The bindings know more dialects than the bundled program, but they always verify.
 _WITH_BINDINGS = """\
@@ -51,21 +52,25 @@ def _run(command: list[str], folder: str) -> tuple[bytes | None, str]:
 def from_bytecode(name: str, data: bytes) -> tuple[bytes, Syntax]:
     bundled = _program("torch_mlir", "_mlir_libs", "torch-mlir-opt")
     newer = _program("tosa_tools", "bin", "tosa-opt")
-    readers: list[tuple[list[str] | None, Syntax]] = [
-        ([bundled, *_BYTECODE_FLAGS, *_UNVERIFIED] if bundled else None, "dictionary"),
-        ([sys.executable, "-c", _WITH_BINDINGS], "dictionary"),
-        ([newer, *_BYTECODE_FLAGS, *_UNVERIFIED] if newer else None, "keyword"),
+    unverified = [_NO_VERIFIER, *_GENERIC]
+    # A reader that does not know an op drops its attributes, so that is the last resort.
+    readers: list[tuple[str | None, list[str], Syntax]] = [
+        (bundled, unverified, "dictionary"),
+        (sys.executable, ["-P", "-c", _WITH_BINDINGS], "dictionary"),
+        (newer, unverified, "keyword"),
+        (bundled, [*unverified, "--allow-unregistered-dialect"], "dictionary"),
     ]
     complaints = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.mlirbc")
         path.write_bytes(data)
-        for command, syntax in readers:
-            if command:
-                text, complaint = _run([*command, path.name], folder)
-                if text is not None:
+        for program, flags, syntax in readers:
+            if program:
+                text, complaint = _run([program, *flags, path.name], folder)
+                lacking = [op for op in NEWER_OPS if text and f'"{op}"('.encode() in text]
+                if text is not None and (program == newer or not lacking):
                     return text, syntax
-                complaints.append(complaint)
+                complaints.append(complaint or f"they have no {lacking[0]}")
     raise _bytecode_refusal(name, data, complaints[0], has_extra=newer is not None)
 
 
@@ -114,7 +119,7 @@ def from_flatbuffer(name: str, data: bytes) -> tuple[bytes, Syntax]:
         path = Path(folder, "input.tosa")
         path.write_bytes(data)
         flag = f"--tosa-deserialize=tosa-flatbuffer-filename={path.name}"
-        text, complaint = _run([program, flag, *_UNVERIFIED[:2]], folder)
+        text, complaint = _run([program, flag, *_GENERIC[:2]], folder)
     if text is None:
         message = (
             f"this .tosa flatbuffer is cut short, damaged or from before TOSA 1.0: {complaint}"

@@ -52,6 +52,8 @@ _OPS = {
     "transpose": "perms",
 }
 KEYWORDS = {f"tosa.{op}": words.split() for ops, words in _OPS.items() for op in ops.split()}
+NEWER_OPS = ("tosa.argmin",)
+"""Those that tosa-opt and IREE have, and the bindings do not."""
 
 
 def spelling(name: str) -> Spelling:

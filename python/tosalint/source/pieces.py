@@ -13,7 +13,11 @@ _NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^/%)]|$|module\b|return\b|\w+\.[\w.]+(?:[
 _FINAL_OUTPUT = re.compile(r'(?m)^(?:\}|#).*\n\n+(?=#\w|module\b|"builtin\.module")')
 _GENERIC_FRAME = re.compile(r'"(?:builtin\.module|func\.func)"\s*\(')
 _TOSA_OP = re.compile(r"(?<![\w#!.])tosa\.\w++(?!\s*=)")
-_QUOTED_ENUMERATORS = [re.compile(rf'{name}\s*=\s*"') for name in ("mode", "block_size")]
+# The parser takes `mode = "BILINEAR"` for a string, and drops properties that it does not know.
+_MISREAD = [
+    re.compile(pattern)
+    for pattern in (r'mode\s*=\s*"', r'block_size\s*=\s*"', r"argmin", r"input_unsigned = \w+\}>")
+]
 
 
 class Dump(NamedTuple):
@@ -43,9 +47,9 @@ class Piece(NamedTuple):
         return "generic" if generic else "dictionary"
 
     @property
-    def may_quote_enumerators(self) -> bool:
-        """The parser takes `mode = "BILINEAR"` for a string, and only the verifier objects."""
-        return any(pattern.search(self.source.text, *self.span) for pattern in _QUOTED_ENUMERATORS)
+    def may_be_misread(self) -> bool:
+        """Whether the text might parse as it is, but not as what it means."""
+        return any(pattern.search(self.source.text, *self.span) for pattern in _MISREAD)
 
 
 def split(source: Source, at_markers: bool) -> list[Piece]:

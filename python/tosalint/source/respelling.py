@@ -7,14 +7,12 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import refusal
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import HIDDEN
-from tosalint.source.keywords import ENUMS, KEYWORDS, spelling
+from tosalint.source.keywords import ENUMS, KEYWORDS, NEWER_OPS, spelling
+from tosalint.source.misprints import mend_empty_lists, mend_empty_yields
 from tosalint.source.scanning import Edit, Span, edited, in_order, skip_blank
 from tosalint.source.statements import Statement, statements
 from tosalint.source.text import Source
 
-_NOT_IN_THE_BINDINGS = ("tosa.argmin",)
-_TARGET = re.compile(r"#tosa\.target_env<[^<>]*>")
-_EMPTY = re.compile(r"\[\s*\]")
 _SINGLE_TYPE = re.compile(r":\s*(tensor<[^\n]*?>)(?=\s*(?:loc\(|//|\n|$))")
 
 
@@ -30,25 +28,17 @@ def to_parsable(source: Source, span: Span, hide: bool = False) -> tuple[list[Ed
         if not foreign:
             has_keywords |= bool(statement.keywords)
             edits += _enumerators(text, statement)
-            edits += _hidden_entries(text, statement) if hide else []
-        needs_generic = statement.keywords or statement.name in _NOT_IN_THE_BINDINGS or foreign
+            edits += _plain_entries(text, statement, hide)
+        needs_generic = statement.keywords or statement.name in NEWER_OPS or foreign
         is_op = statement.operands or statement.keywords or statement.dictionaries
         if needs_generic and is_op and not statement.generic:
             edits += _generic_head(text, statement)
             edits += _keywords_as_dictionary(source, statement, HIDDEN * hide)
             edits += _functional_type(text, statement) if foreign else []
-    edits += empty_target_lists(text, span)
+    edits += [*mend_empty_lists(text, span), *mend_empty_yields(text, span)]
     # The parser's line numbers must stay those of the file.
     kept = [Edit(a, b, new + "\n" * text.count("\n", a, b)) for a, b, new in edits]
     return kept, has_keywords
-
-
-def empty_target_lists(text: str, span: Span) -> list[Edit]:
-    """The bindings print an empty list of extensions, but parse only `[none]`."""
-    edits = []
-    for target in _TARGET.finditer(text, *span):
-        edits += [Edit(*found.span(), "[none]") for found in _EMPTY.finditer(text, *target.span())]
-    return edits
 
 
 def _enumerators(text: str, statement: Statement) -> Iterator[Edit]:
@@ -58,12 +48,14 @@ def _enumerators(text: str, statement: Statement) -> Iterator[Edit]:
             yield Edit(*value, case[1].join(spelling(name).dictionary))
 
 
-def _hidden_entries(text: str, statement: Statement) -> Iterator[Edit]:
+def _plain_entries(text: str, statement: Statement, hide: bool) -> Iterator[Edit]:
+    """Properties become plain attributes where the bindings would drop or refuse them."""
     own = [entry for entry in statement.entries if entry.name in KEYWORDS.get(statement.name, ())]
-    for entry in own:
-        yield Edit(entry.span.start, entry.span.start, HIDDEN)
-    if own and text[statement.dictionaries[0].start] == "<":  # `<{a}> {b}` becomes `{a, b}`
-        first, *rest = statement.dictionaries
+    if hide:
+        yield from (Edit(entry.span.start, entry.span.start, HIDDEN) for entry in own)
+    is_newer = statement.name in NEWER_OPS or statement.name == "tosa.cast"
+    if own and (hide or is_newer) and text[statement.dictionaries[0].start] == "<":
+        first, *rest = statement.dictionaries  # `<{a}> {b}` becomes `{a, b}`
         yield Edit(first.start, first.start + 1, "")
         if rest and statement.entries[-1].span.start > first.end:
             yield Edit(first.end - 2, rest[0].start + 1, ", ")
