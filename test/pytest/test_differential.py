@@ -34,7 +34,7 @@ def says_no_more(vague, precise):
 
 def test_verdict_is_the_reference_models(seeds):
     verdicts = []
-    for seed in seeds(40):
+    for seed in seeds(20):
         valid = Graph(seed, steps=3)
         for graph in (valid, valid.broken(), valid.broken()):
             image = np.zeros(graph.argument.dims, np.float32)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.analysis.walker import Analysis
-from tosalint.graph.ops import Op, Value
+from tosalint.graph.ops import Op, Template, Value
 from tosalint.graph.types import Dims, TensorType, Type
 from tosalint.rules import RULES
 from tosalint.rules.facts import static_part
@@ -75,8 +75,7 @@ class Refinement:
             for function in filter(self._is_chosen, self._frames):
                 self._convert_results(function)
         for owner, frames in self._frames.items():
-            for op in own_ops(owner, self._frames):
-                self._refine(op, owner, frames)
+            self._refine_all(owner, frames)
         self.uses = [
             Use(
                 user,
@@ -130,6 +129,21 @@ class Refinement:
     def _result_dims(self, function: Op) -> list[Dims | None]:
         signature = function.signature
         return self.results.get(function) or [*map(_dims, signature.results if signature else ())]
+
+    def _refine_all(self, owner: Op, frames: Sequence[Frame]) -> None:
+        is_simple = self._is_chosen(owner) and len(frames) == 1 and not self._analysis.callees
+        # Like ops share the very same fact, so most need nothing but the first one's answer.
+        firsts: dict[tuple[Template, int], Value] = {}
+        facts, types = frames[0].facts, self.types
+        for op in own_ops(owner, self._frames):
+            if is_simple and op.template.name in _FLEXIBLE and len(op.results) == 1:
+                value = op.results[0]
+                first = firsts.setdefault((op.template, id(facts[value])), value)
+                if first is not value and not op.regions:
+                    if first in types:
+                        types[value] = types[first]
+                    continue
+            self._refine(op, owner, frames)
 
     def _refine(self, op: Op, owner: Op, frames: Sequence[Frame]) -> None:
         if self._is_chosen(owner) and (_is_flexible(op) or op.name == CAST):

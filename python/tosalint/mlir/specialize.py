@@ -37,10 +37,9 @@ def specialize(unit: Unit, shapes: InputShapes, name: str | None) -> list[Diagno
     analysis = Analysis(unit.graph.root, Options(unit.partial, entries={function: arguments}))
     if analysis.findings:
         legal = legal_sizes(unit.graph.root, function, unit, unit.partial)
-        first, *others = analysis.findings
-        return unit.diagnostics(
-            [first._replace(help=nearest_sizes(legal, shapes) or first.help), *others]
-        )
+        if advice := nearest_sizes(legal, shapes):  # the sizes are the one mistake
+            return unit.diagnostics([analysis.findings[0]._replace(help=advice)])
+        return unit.diagnostics(analysis.findings)
     if errors := [found for found in unit.verify() if found.severity == "error"]:
         return errors
 

@@ -1,6 +1,7 @@
 """The work of the passes, as plain functions on a module of any build of the bindings."""
 
 import operator
+import re
 from collections.abc import Iterable, Mapping
 from typing import SupportsIndex
 
@@ -16,6 +17,8 @@ from tosalint.mlir.repair import repair_strides
 from tosalint.mlir.unit import Unit
 
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
+# The rules have found these types compatible, so inference can give the value its cast.
+_MENDED_BY_A_CAST = re.compile(r"^type of return operand|^(operand|result) type mismatch")
 
 
 def verify(module: Mlir) -> Report:
@@ -31,11 +34,10 @@ def infer_shapes(module: Mlir, convert_function_boundaries: bool = False) -> Rep
     unit = Unit(operation_of(module))
     if errors := unit.rule_errors():
         return Report(tuple(errors))
-    # A return or call of a compatible type is no obstacle: inference gives it its cast.
     blocking = [
         finding
         for finding in unit.backstop().findings
-        if finding.is_error and finding.op.name not in ("func.return", "func.call")
+        if finding.is_error and not _MENDED_BY_A_CAST.search(finding.message)
     ]
     if blocking:
         return Report(tuple(unit.diagnostics(blocking)))

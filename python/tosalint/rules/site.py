@@ -207,7 +207,8 @@ class Site:
         try:
             yield
         except Violation as violation:
-            self.violations.append(violation)
+            # Its traceback would keep every frame of the rule alive until the run ends.
+            self.violations.append(violation.with_traceback(None))
 
     def fault(
         self,

@@ -48,12 +48,11 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
         site.repair, axes = repair, repair.axes
     sizes = []
     for axis in axes:
-        span, stride = axis.window.span(), axis.window.stride
-        steps = site.solver.quotient(span, stride)
+        steps = site.solver.quotient(axis.window.span(), axis.window.stride)
         if steps is None:
             raise site.fault(
                 Code.STRIDE_REMAINDER,
-                f"{axis.word} span {show(span)} is not divisible by stride {show(stride)}",
+                _not_divisible(axis),
                 axis.input,
                 "stride",
                 details=[*_span_lines(axis), *_other_remainders(axes, axis)],
@@ -63,9 +62,14 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
     return sizes
 
 
+def _not_divisible(axis: Axis) -> str:
+    span, stride = show(axis.window.span()), show(axis.window.stride)
+    return f"{axis.word} span {span} is not divisible by stride {stride}"
+
+
 def _other_remainders(axes: Sequence[Axis], first: Axis) -> list[str]:
     return [
-        f"nor is {axis.word} span {show(axis.window.span())} by stride {show(axis.window.stride)}"
+        f"{_not_divisible(axis)} either"
         for axis in axes
         if axis is not first and stride_repair.left_over(axis)
     ]

@@ -1,0 +1,64 @@
+"""Runs the examples in the manual. The `make` targets are what CI itself runs."""
+
+import doctest
+import re
+import shutil
+
+import pytest
+
+from support import ROOT, function, process, summary, tosalint_opt, write
+from tosalint.rules import RULES, elements, registry, require, site
+
+PAGES = [ROOT / "README.md", *(p for p in sorted(ROOT.glob("docs/*.md")) if p.name != "codes.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?) *```", (ROOT / page).read_text())
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_commands_print_what_the_page_shows(page):
+    shutil.copytree(ROOT / "examples", "examples")
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
+            assert process("bash", "-c", f"{{ {command}; }} 2>&1").out == shown, command
+
+
+def test_python_examples():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert (failed, attempted > 20) == (0, True)
+
+
+def test_the_make_commands_exist_and_the_example_runs():
+    for target in {
+        t for page in PAGES for t in re.findall(r"(?m)(?:^|`)make (\w+)", page.read_text())
+    }:
+        assert process("make", "-n", target, cwd=ROOT).status == 0
+    recipe = process("make", "-n", "--no-print-directory", "example", cwd=ROOT).out.splitlines()[-1]
+    done = process("bash", "-c", recipe.removeprefix(".venv/bin/"), cwd=ROOT)
+    assert "-> tensor<?x1024xf32>" in done.out
+
+
+def test_the_lit_example():
+    (text,) = blocks("docs/compiler.md", "mlir")
+    flags = text.splitlines()[0].split()[4:]
+    assert tosalint_opt(write(text), *flags).status == 0
+
+
+def test_the_rule_that_the_manual_adds(monkeypatch):
+    (text,) = blocks("docs/architecture.md", "python")
+    monkeypatch.setitem(RULES, "tosa.outer_product", None)
+    exec(
+        re.sub(r"(?m)^   ", "", text),
+        vars(elements) | vars(registry) | vars(site) | {"require": require},
+    )
+    a, b = "tensor<2x3xf32>", "tensor<?x4xf32>"
+    line = f'%y = "tosa.outer_product"(%a, %b) : ({a}, {b}) -> tensor<2x3x5xf32>'
+    assert summary(function(f"%a: {a}, %b: {b}", line)) == [("output-size", 2, 8)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\(([\w/.-]+\.md)(?:#([\w-]+))?\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path).read_text())
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
