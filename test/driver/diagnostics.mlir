@@ -12,7 +12,7 @@ func.func @main(%x: tensor<1x64x66x12xf32>, %w: tensor<6x3x3x12xf32>, %grouped: 
   // CHECK-NEXT: diagnostics.mlir:4:8: note: IH = 32 comes from this 'tosa.max_pool2d', whose input has 64
   // CHECK-NEXT: %p = tosa.max_pool2d
   // CHECK-NEXT: ^~~~~~~~~~~~~~~
-  // CHECK-NEXT: note: this op was made from 'stem' in conv.py:565, called from model.py:18
+  // CHECK-NEXT: note: this op was made from 'stem' in conv.py:565, under model.py:18
   // CHECK-NEXT: help: use `pad = array<i64: 1, 0, 1, 1>` for OH = 16, as a framework's floor mode does;
   // CHECK-SAME: or change the input to height 31 or 33
   %y = tosa.conv2d %q, %w, %b, %z, %z {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 2, 2>}

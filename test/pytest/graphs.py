@@ -69,8 +69,6 @@ class Graph:
             # Every step takes and gives rank 4, so that any can follow any other.
             step = rng.choice(STEPS) if prod(self.result.dims) < 2000 else reduce
             self.result = step(self, self.result)
-        # The reference model compares a reduction's result with its type only when it is used.
-        self.result = self.add("abs", [self.result], self.result.dims)
 
     def some(self, count, low, high):
         return [self.rng.randint(low, high) for _ in range(count)]
@@ -133,7 +131,9 @@ class Graph:
         lists = [other.argument.dims, *(value.dims for value in other.computed())]
         for node in other.walk():
             lists += [value for value in node.attributes.values() if isinstance(value, list)]
-            lists += [node.results[0].dims] if node.op == "const" else []
+            # The reference model does not look at the shape of a zero point.
+            if node.op == "const" and node.results[0].dims != [1]:
+                lists.append(node.results[0].dims)
         numbers = rng.choice([numbers for numbers in lists if numbers])
         index = rng.randrange(len(numbers))
         # 0 and -1 mean something else to the dialect than to the reference model.

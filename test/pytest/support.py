@@ -3,12 +3,14 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from torch_mlir import ir
 
 from tosalint.cli import main, opt
@@ -19,6 +21,9 @@ SPLIT = "// -----\n"
 GENERIC = "--mlir-print-op-generic"
 UNVERIFIED = ("--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0")
 INFER = "--tosalint-infer-shapes=convert-function-boundaries=true"
+
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 class Done(NamedTuple):

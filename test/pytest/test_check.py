@@ -62,6 +62,19 @@ def test_a_crash_costs_one_file(monkeypatch):
     assert codes == ["stride-remainder", "unreadable-file", "stride-remainder"]
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_ends_quietly_with_its_workers(number):
+    write(pooled(7), "a.mlir")
+    os.mkfifo("b.mlir")  # a worker waits on it
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([BIN / "tosalint", "check", "a.mlir", "b.mlir"], **pipes) as running:
+        running.stdout.readline()
+        # A terminal interrupts the whole group, and `kill` only the one process.
+        (os.killpg if number == signal.SIGINT else os.kill)(running.pid, number)
+        assert running.communicate(timeout=60)[1] == b""
+    assert running.returncode == 128 + number
+
+
 def test_standard_input_and_ignore():
     assert process("tosalint", "check", "-", text=pooled(7)).out.startswith("<stdin>:2:8: error:")
     assert tosalint("check", write(pooled(7)), "--ignore", "stride-remainder").status == 0

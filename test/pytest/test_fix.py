@@ -8,7 +8,17 @@ import numpy as np
 import pytest
 
 import reference
-from support import function, pool, pooled, process, tensor, tosalint, tosalint_opt, write
+from support import (
+    function,
+    needs_git,
+    pool,
+    pooled,
+    process,
+    tensor,
+    tosalint,
+    tosalint_opt,
+    write,
+)
 
 
 def floor_mode(op, image, weight, kernel, stride, dilation, pad):
@@ -133,6 +143,7 @@ def test_all_else_in_the_file_stays(encoding):
     assert "tosa.const_shape values(dense<[1, 6, 6, 1]>" in after.decode(encoding)
 
 
+@needs_git
 def test_the_diff_applies():
     source = write(pooled(7).rstrip())
     tosalint("fix", source, "-o", "fixed.mlir")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, pooled, process, write
+from support import ROOT, needs_git, pooled, process, write
 from test_docs import blocks
 
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
@@ -46,6 +46,7 @@ def install(requirement):
     return prefix
 
 
+@needs_git
 def test_from_a_git_url(repository):
     prefix = install(f"git+{repository.as_uri()}")
     assert "span / stride + 1" in succeed(prefix / "bin/tosalint", "explain", "stride-remainder")
@@ -54,6 +55,7 @@ def test_from_a_git_url(repository):
     )
 
 
+@needs_git
 def test_from_a_wheel_in_a_cmake_project(repository):
     succeed(sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", repository)
     prefix = install(*Path("dist").glob("*.whl"))
@@ -68,6 +70,7 @@ def test_from_a_wheel_in_a_cmake_project(repository):
     assert "[stride-remainder]" in done.out
 
 
+@needs_git
 def test_as_a_pre_commit_hook(repository):
     revision = succeed("git", "rev-parse", "HEAD", cwd=repository).strip()
     configuration = blocks("docs/compiler.md", "yaml")[0].replace("REVISION", revision)

@@ -145,7 +145,11 @@ def test_relations_between_arguments_are_conditions():
 
 def test_what_has_no_rule_is_not_exact():
     answer = sizes_of(function("%x: tensor<?xf32>", '"other.op"(%x) : (tensor<?xf32>) -> ()'))
-    assert answer["conditions"] == ["'other.op' on line 2 accepts its sizes; it has no rule"]
+    assert answer["conditions"] == [
+        "'other.op' on line 2 accepts its sizes, which tosalint cannot know"
+    ]
+    caller = function("%x: tensor<?xf32>", "call @external(%x) : (tensor<?xf32>) -> ()")
+    assert not sizes_of(f"func.func private @external(tensor<?xf32>)\n{caller}")["exact"]
 
 
 def test_a_computed_shape_restricts_its_input():

@@ -39,7 +39,6 @@ class Layer(NamedTuple):
     op: Op
     calls: int
     """How often its function is called with these shapes."""
-    is_window: bool
     inputs: list[Dims]
     outputs: list[Dims]
     parameters: Count
@@ -104,10 +103,9 @@ class _Table:
     def _add_op(self, op: Op, frame: Frame, calls: int, stored: dict[Value, Value]) -> None:
         site = frame.sites.get(op)
         outputs = [frame.facts[value] for value in op.results]
-        is_window = bool(site and site.axes)
         if not any(isinstance(fact, Tensor) for fact in outputs):
             return
-        if self._only_windows and not is_window:
+        if self._only_windows and not (site and site.axes):
             return
         names = list(site.operand_index) if site else [""] * len(op.operands)
         data = [
@@ -133,7 +131,7 @@ class _Table:
         inputs = [spell.shape(frame.ranked.get(value) or frame.facts[value]) for value in data]
         parameters, mac_count, size = map(spell.size, counts)
         shapes, gemm = [spell.shape(fact) for fact in outputs], _gemm(site) if site else None
-        row = Layer(op, calls, is_window, inputs, shapes, parameters, mac_count, size, gemm)
+        row = Layer(op, calls, inputs, shapes, parameters, mac_count, size, gemm)
         self.rows.append(row)
 
 

@@ -70,6 +70,13 @@ def _positive(size: Size) -> Progression:
     return values._replace(low=(constant - 1) % values.step + 1)
 
 
+def _is_external(site: Site) -> bool:
+    if site.op.name != "func.call" or site.violations:
+        return False
+    callee = site.surroundings.symbol(site.symbol_name("callee"))
+    return callee is None or not has_sound_body(callee)
+
+
 class _History:
     """Watches the analysis for the ops that narrow a dim, and those that hide what they need."""
 
@@ -81,7 +88,9 @@ class _History:
 
     def observe(self, op: Op, operands: Sequence[Fact], site: Site | None) -> None:
         self.dims.observe(op, operands, site)
-        if (site is None or op.name == "tosa.custom") and symbols_in(*operands):
+        if symbols_in(*operands) and (
+            site is None or op.name == "tosa.custom" or _is_external(site)
+        ):
             self.opaque.setdefault(op.name, op)
         for place, size in self.dims.sizes.items():
             if (values := _positive(size)) != self.values[place]:
@@ -135,7 +144,9 @@ def legal_sizes(root: Op, function: Op, locator: Locator, partial: bool = False)
     for condition in _binding(analysis.solver.waiting(), inputs):
         conditions.append(f"{condition.claim.spell(speller)}, for {at(condition.cause)}")
     conditions += speller.helper_limits()
-    conditions += [f"{at(op)} accepts its sizes; it has no rule" for op in history.opaque.values()]
+    conditions += [
+        f"{at(op)} accepts its sizes, which tosalint cannot know" for op in history.opaque.values()
+    ]
     conditions += [
         f"argument {arg} is unranked, and must have a shape that its users accept"
         for arg, fact in enumerate(arguments)

@@ -44,8 +44,15 @@ def _wait(name: str, child: int, failure: int) -> int:
     return failure
 
 
+def _interrupt_once(*_: object) -> None:
+    # Ctrl-C arrives twice, from the terminal and from the parent, and must not stop the clean-up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
     gc.disable()  # a graph is millions of objects that all live until its file is done
+    signal.signal(signal.SIGINT, _interrupt_once)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

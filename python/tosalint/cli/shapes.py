@@ -86,7 +86,7 @@ def _print_table(rows: list[Row], totals: Row) -> None:
             for key, cell, width in zip(keys, line, widths, strict=True)
         ]
         if keys[-1] == "origin" and len(line[-1]) > _ORIGIN_WIDTH:
-            cells[-1] = f"{line[-1][: _ORIGIN_WIDTH - 3]}..."
+            cells[-1] = f"{line[-1][: _ORIGIN_WIDTH // 2]}...{line[-1][-_ORIGIN_WIDTH // 2 :]}"
         print("  ".join(cells).rstrip())
     names = ("parameters", "multiply-accumulates", "activation bytes")
     for name, key in zip(names, _COSTS, strict=True):

@@ -1,12 +1,14 @@
 """Checks many files in worker processes, so that a crash on one costs only that one."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 
 from tosalint.cli.checker import Settings, check_file
 from tosalint.cli.process import describe_failure
@@ -27,11 +29,20 @@ def _check(settings: Settings, path: str) -> list[Diagnostic]:
         return _failure(path, describe_failure(error))
 
 
+def _start_worker() -> None:
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    # Without Python's handler, a worker that is interrupted ends with no traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=end_with_parent, daemon=True).start()
+
+
 def _in_pool(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
     context = get_context("fork" if sys.platform == "linux" else "spawn")
-    # Without Python's handler, a worker that is interrupted ends with no traceback.
-    quietly = (signal.SIGINT, signal.SIG_DFL)
-    pool = ProcessPoolExecutor(min(jobs, len(paths)), context, signal.signal, quietly)
+    pool = ProcessPoolExecutor(min(jobs, len(paths)), context, _start_worker)
     batch = min(len(paths) // (8 * jobs) + 1, _LARGEST_BATCH)
     try:
         yield from pool.map(partial(_check, settings), paths, chunksize=batch)

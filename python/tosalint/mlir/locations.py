@@ -10,7 +10,7 @@ PARSER_FILE = "<tosalint>"
 """The file name in the locations that the parser makes, unlike any that a user writes."""
 
 _MOST_PARTS = 200
-_MOST_FRAMES = 4
+_MOST_FRAMES = 3
 _MOST_CHARACTERS = 160
 
 
@@ -67,11 +67,10 @@ def origin(location: Mlir, besides: Position) -> str | None:
         if found.path != PARSER_FILE and found[:2] != besides[:2]
     ]
     frames = list(dict.fromkeys(frames))
-    if len(frames) > _MOST_FRAMES:
-        # The outermost frames are the user's own code; the inner ones are the framework's.
-        frames[1 : 1 - _MOST_FRAMES] = ["..."]
+    # The first frame names the layer and the last ones are the user's own code.
+    del frames[1 : 1 - _MOST_FRAMES]
     words = [f"'{_shortened(name)}'" for name in names[:1]]
-    words += [", called from ".join(map(_shortened, frames))] if frames else []
+    words += [", under ".join(map(_shortened, frames))] if frames else []
     return " in ".join(words) or None
 
 
