@@ -81,13 +81,39 @@ func.func @the_note_names_the_call(%even: tensor<4xf32>, %odd: tensor<5xf32>) {
 
 // The parser itself objects to these attributes; the graph is checked all the same.
 func.func @malformed_attributes(%x: tensor<1x4x4x1xf32>) {
-  // expected-error @below {{attribute 'axis' must be an integer [malformed-op]}}
+  // expected-error @below {{attribute 'axis' must be an i32 [malformed-op]}}
   %a = "tosa.reduce_sum"(%x) <{axis = "one"}> {other = 1} : (tensor<1x4x4x1xf32>) -> tensor<*xf32>
+  // expected-error @below {{attribute 'axis' must be an i32, not i64 [malformed-op]}}
+  %wide = tosa.reverse %x {axis = 1} : (tensor<1x4x4x1xf32>) -> tensor<*xf32>
   // expected-error @below {{stride has length 1, but needs length 2 [list-length]}}
   %b = tosa.max_pool2d %x kernel([1, 1]) stride([1]) pad([0, 0, 0, 0]) : (tensor<1x4x4x1xf32>) -> tensor<*xf32>
   // expected-error @below {{shape is tensor<1x4x4x1xf32>, but must be a !tosa.shape [malformed-op]}}
   %c = "tosa.reshape"(%x, %x) : (tensor<1x4x4x1xf32>, tensor<1x4x4x1xf32>) -> tensor<*xf32>
   // expected-error @below {{[output-size]}}
   %d = tosa.abs %x : (tensor<1x4x4x1xf32>) -> tensor<1x4x4x2xf32>
+  return
+}
+
+// -----
+
+// No size of the failed pool could match 9 once it is doubled, but that is the same mistake.
+func.func @no_echo_at_a_skip_connection(%x: tensor<1x9x1x1xf32>) {
+  // expected-error @below {{[stride-remainder]}}
+  %down = tosa.max_pool2d %x {kernel = array<i64: 2, 1>, stride = array<i64: 2, 1>, pad = array<i64: 0, 0, 0, 0>} : (tensor<1x9x1x1xf32>) -> tensor<1x?x1x1xf32>
+  %up = tosa.concat %down, %down {axis = 1 : i32} : (tensor<1x?x1x1xf32>, tensor<1x?x1x1xf32>) -> tensor<*xf32>
+  %joined = tosa.concat %x, %up {axis = 3 : i32} : (tensor<1x9x1x1xf32>, tensor<*xf32>) -> tensor<*xf32>
+  // expected-error @below {{dim 3 of output is declared as 2}}
+  %own = tosa.abs %down : (tensor<1x?x1x1xf32>) -> tensor<1x?x1x2xf32>
+  return
+}
+
+// -----
+
+func.func @nor_through_unranked_values(%x: tensor<9xf32>) {
+  // expected-error @below {{[axis-range]}}
+  %bad = tosa.reverse %x {axis = 1 : i32} : (tensor<9xf32>) -> tensor<*xf32>
+  %same = tosa.abs %bad : (tensor<*xf32>) -> tensor<*xf32>
+  %even = tosa.concat %same, %same {axis = 0 : i32} : (tensor<*xf32>, tensor<*xf32>) -> tensor<?xf32>
+  %odd = tosa.add %x, %even : (tensor<9xf32>, tensor<?xf32>) -> tensor<*xf32>
   return
 }

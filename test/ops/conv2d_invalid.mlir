@@ -277,3 +277,22 @@ func.func @conv2d_channels_first(%a0: tensor<1x4x8x8xf32>, %a1: tensor<6x3x3x4xf
   %y = tosa.conv2d %a0, %a1, %a2, %c3, %c3 {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>} : (tensor<1x4x8x8xf32>, tensor<6x3x3x4xf32>, tensor<6xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<*xf32>
   return
 }
+
+// -----
+
+func.func @conv2d_bias_and_height(%a0: tensor<1x9x9x4xf32>, %a1: tensor<6x3x3x4xf32>, %a2: tensor<5xf32>) {
+  %c3 = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  // expected-error @below {{[bias-channels]}}
+  // expected-error @below {{output height OH is declared as 8}}
+  %y = tosa.conv2d %a0, %a1, %a2, %c3, %c3 {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x9x9x4xf32>, tensor<6x3x3x4xf32>, tensor<5xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x8x7x6xf32>
+  return
+}
+
+// -----
+
+func.func @conv2d_filters_last(%a0: tensor<1x9x9x4xf32>, %a1: tensor<3x3x4x6xf32>, %a2: tensor<6xf32>) {
+  %c3 = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  // expected-error @below {{[dim-mismatch]}}
+  %y = tosa.conv2d %a0, %a1, %a2, %c3, %c3 {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x9x9x4xf32>, tensor<3x3x4x6xf32>, tensor<6xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x7x7x6xf32>
+  return
+}

@@ -67,6 +67,18 @@ def test_a_log_names_the_pass(moment, blamed):
     assert first["notes"][-1]["message"] == f"the first error appears after the pass {blamed}"
 
 
+def test_the_final_output_is_the_work_of_the_last_pass():
+    log = (
+        banner("Last", "Before")
+        + pooled(8)
+        + "\nmodule {\n"
+        + pooled(7)
+        + "}\n/src/a.mlir:1:1: remark\n"
+    )
+    (found,) = diagnostics(log)
+    assert found["notes"][-1]["message"] == "the first error appears after the pass Last"
+
+
 def test_a_real_log():
     flags = ["--cse", "--canonicalize", "--mlir-print-ir-after-all", "--mlir-print-debuginfo"]
     done = process("torch-mlir-opt", write(Graph(1).text()), *flags)

@@ -112,6 +112,17 @@ def test_a_ceil_mode_result_is_not_guessed_at(declared_on_the_pool):
     assert lines[0] in Path("model.mlir").read_text()
 
 
+@pytest.mark.parametrize(("other", "fixed"), [("1x4x4x2", 0), ("1x3x3x5", 1)])
+def test_a_later_error_stops_a_repair_only_if_rounding_could_explain_it(other, fixed):
+    image, open, other = "tensor<1x7x7x2xf32>", "tensor<?x?x?x?xf32>", f"tensor<{other}xf32>"
+    lines = [
+        pool("%x", "%y", types=(image, open)),
+        f"%z = tosa.add %y, %o : ({open}, {other}) -> {open}",
+    ]
+    done = tosalint("fix", write(function(f"%x: {image}, %o: {other}", *lines)), "--diff")
+    assert (done.status, f"would fix {fixed} op" in done.err) == (1, True)
+
+
 @pytest.mark.parametrize(("sizes", "status"), [((7, 9), 0), ((7, 8), 1)])
 def test_a_callee_is_repaired_only_if_that_serves_every_call(sizes, status):
     text = function(f"%x: {OPEN}", pool("%x", "%y"), name="callee").replace(

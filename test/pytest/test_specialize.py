@@ -54,3 +54,13 @@ def test_bad_requests(flags, message):
     done = tosalint("specialize", two_functions(), *flags)
     assert done.status == 2
     assert message in done.err
+
+
+def test_an_op_of_another_dialect_keeps_its_types():
+    lines = [
+        "%y = math.absf %x : tensor<?xf32>",
+        "%z = tosa.exp %x : (tensor<?xf32>) -> tensor<?xf32>",
+    ]
+    done = tosalint("specialize", write(function("%x: tensor<?xf32>", *lines)), "--input-shape=0=3")
+    assert "tosa.exp %arg0 : (tensor<3xf32>) -> tensor<3xf32>" in normal_form(done.out)
+    assert done.err.startswith("model.mlir:2:8: warning: 'math.absf' op result 0 is still")

@@ -5,14 +5,10 @@ from typing import NamedTuple
 
 from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.walker import Analysis, Options
-from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, ShapeType, TensorType
 from tosalint.rules.site import Site
 from tosalint.rules.stride_repair import Edit
-from tosalint.rules.window_types import is_window
-
-_CONTRADICTS_A_TYPE = (Code.OUTPUT_SIZE, Code.SIGNATURE_MISMATCH, Code.REGION_MISMATCH)
 
 
 class Existing(NamedTuple):
@@ -79,21 +75,28 @@ class Repair:
 
 def plan_repairs(root: Op, partial: bool = False) -> list[Repair]:
     """A repair for each op where floor mode is the one thing that the model can mean."""
-    faulty = {finding.op for finding in Analysis(root, Options(partial)).findings}
-    repairable = set(root.walk())
-    while faulty:
-        analysis = Analysis(root, Options(partial, detailed=True, repairable=repairable))
+    if not Analysis(root, Options(partial)).findings:
+        return []
+    repairable, attempted = set(root.walk()), set[Op]()
+
+    def note_attempt(op: Op, _: object, site: Site | None) -> None:
+        attempted.update([op] if site and site.repair else [])
+
+    while True:
+        options = Options(partial, detailed=True, repairable=repairable, observer=note_attempt)
+        analysis = Analysis(root, options)
         edits = _edits(analysis)
         doubtful = {site.op for site, edit in edits if edit is None}
-        repaired = {site.op for site, _ in edits}
+        # An error that goes away when the rounding is left open speaks against floor mode.
+        either = Analysis(root, Options(partial, repairable=repairable, rounding_open=True))
+        regardless = {(finding.op, finding.code) for finding in either.findings}
         for op, code, *_ in analysis.findings:
-            if code in _CONTRADICTS_A_TYPE and op not in faulty and not is_window(op.name):
-                doubtful |= repaired & _deciding(op)
+            if (op, code) not in regardless and op not in attempted:
+                doubtful |= {site.op for site, _ in edits} & _deciding(op)
         if not doubtful:
             repairs = [Repair(site, edit) for site, edit in edits if edit]
             return sorted(repairs, key=lambda repair: repair.op.number)
         repairable -= doubtful  # the sizes after these are unknown again, so plan afresh
-    return []
 
 
 def _edits(analysis: Analysis) -> list[tuple[Site, Edit | None]]:

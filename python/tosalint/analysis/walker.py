@@ -14,7 +14,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Signature
 from tosalint.graph.ops import MAX_NESTING, Block, Op, Value
 from tosalint.rules import RULES, tensors
-from tosalint.rules.facts import Fact, Tensor, declared, mapped, symbols_in
+from tosalint.rules.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
 from tosalint.rules.registry import Rule
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Violation
@@ -36,6 +36,8 @@ class Options(NamedTuple):
     """Check each op on its own, with no cache, and keep its Site."""
     repairable: Container[Op] = ()
     """Go on as if the stride remainders of these ops had been repaired."""
+    rounding_open: bool = False
+    """Leave the output sizes of those ops unknown, as if they might round either way."""
     keep_branches: bool = False
     """Require what any branch requires, as a model with static sizes must meet it all."""
     entries: Mapping[Op, Sequence[Fact] | None] | None = None
@@ -61,7 +63,7 @@ class Analysis:
     def __init__(self, root: Op, options: Options | None = None) -> None:
         self.options = options or Options()
         self.solver = Solver()
-        self.repairable = self.options.repairable
+        self.repairable, self.rounding_open = self.options.repairable, self.options.rounding_open
         self.signature: Signature | None = None
         self.roots: list[Frame] = []
         """The frames that hold whoever calls: modules, and functions that others can reach."""
@@ -77,6 +79,7 @@ class Analysis:
         self._checked: set[Op | Block] = set()
         self._failed: set[Op] = set()
         self._excused: set[Value] = set()
+        self._lost: dict[Value, Op] = {}
         self._frame = Frame(root)
         self._depth = 0
         limit = sys.getrecursionlimit()
@@ -173,13 +176,25 @@ class Analysis:
         if self.options.observer:
             self.options.observer(op, operands, site)
         if site is None or site.violations:
-            return [declared(value.type) for value in op.results]
+            results = [declared(value.type) for value in op.results]
+            self._mark_lost(op.results, results, op if site else None)
+            return results
         results = [mapped(fact, resolve) for fact in site.results if fact is not None]
+        if self._lost and results and static_part(results[0]) is None:
+            failed = next(filter(None, map(self._lost.get, op.operands)), None)
+            self._mark_lost(op.results[:1], results[:1], failed)
         if self.options.detailed:
             self._frame.sites[op] = site
         elif rule and not rule.contextual and _is_whole_story(key, site):
             self._remember(key, operands, results, born)
         return results
+
+    def _mark_lost(self, values: Sequence[Value], facts: Sequence[Fact], failed: Op | None) -> None:
+        """Note that these values' sizes are unknown only because an op failed."""
+        if failed:
+            self._lost.update(dict.fromkeys(values, failed))
+            for symbol in symbols_in(*facts):
+                symbol.causes = (failed,)
 
     def _remember(
         self, key: tuple[object, ...], operands: list[Fact], results: list[Fact], born: int
@@ -230,6 +245,12 @@ class Analysis:
                 self._run_block(block, None)
 
     def _report(self, op: Op, violation: Violation) -> None:
+        # A size that is unknown only because its op failed would make an echo of that error.
+        if self._failed.intersection(violation.unknown_from):
+            return
+        violation.restrictors = [
+            cause for cause in violation.restrictors if cause not in self._failed
+        ]
         if violation.culprit is not None:
             if violation.culprit in self._excused:
                 return
@@ -294,4 +315,5 @@ class Analysis:
         return returned
 
     def ranked(self, value: Value, fact: Tensor) -> None:
+        self._mark_lost([value], [fact], self._lost.get(value))
         self.solver.trail.store(self._frame.ranked, value, fact)

@@ -14,9 +14,11 @@ def blame_pass(pieces: Sequence[Piece], found: Sequence[list[Diagnostic]]) -> No
     for piece, diagnostics in zip(pieces, found, strict=True):
         for index, diagnostic in enumerate(diagnostics):
             if diagnostic.severity == "error" and diagnostic.code not in UNREADABLE:
-                if piece.dump:
-                    position = piece.source.position(piece.dump.offset)._replace(excerpt=None)
-                    note = Note(_moment(piece.dump, previous), position)
+                if dump := piece.dump or previous:
+                    position = piece.source.position(dump.offset)._replace(excerpt=None)
+                    # A log's final output has no banner, and shows the work of the last pass.
+                    text = _moment(piece.dump or dump._replace(moment="after"), previous)
+                    note = Note(text, position)
                     diagnostics[index] = replace(diagnostic, notes=(*diagnostic.notes, note))
                 return
         previous = piece.dump

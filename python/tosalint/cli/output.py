@@ -2,10 +2,11 @@
 
 import errno
 import os
+import signal
 import stat
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from tosalint.diagnostics.record import Diagnostic, RequestError
@@ -45,9 +46,25 @@ def write_output(path: str, data: bytes) -> None:
             with open(path, "ab") as device:
                 device.write(data)
         else:
-            _replace(os.path.realpath(path), data, old)
+            with _signals_held():
+                _replace(os.path.realpath(path), data, old)
     except OSError as error:
         raise RequestError(f"cannot write '{path}': {error.strerror}") from None
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """An interrupt waits until the file is in place, so that it leaves no temporary one."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    )
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:

@@ -11,8 +11,6 @@ from typing import NoReturn
 
 from tosalint.mlir.bindings import skip_python_conveniences
 
-_INTERRUPTED = 130
-
 
 def describe_failure(error: Exception) -> str:
     if os.environ.get("TOSALINT_TRACEBACK"):
@@ -27,6 +25,8 @@ def describe_failure(error: Exception) -> str:
 
 
 def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn:
+    # Ctrl-C ends the process at once, also inside a long call into MLIR.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The MLIR library can abort on odd input. A parent that only waits can still say so.
     child = os.fork() if sys.platform == "linux" else 0
     os._exit(_wait(name, child, failure) if child else _run(name, run, failure))
@@ -44,15 +44,8 @@ def _wait(name: str, child: int, failure: int) -> int:
     return failure
 
 
-def _interrupt_once(*_: object) -> None:
-    # Ctrl-C arrives twice, from the terminal and from the parent, and must not stop the clean-up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    raise KeyboardInterrupt
-
-
 def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
     gc.disable()  # a graph is millions of objects that all live until its file is done
-    signal.signal(signal.SIGINT, _interrupt_once)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -63,8 +56,6 @@ def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
         except SystemExit as stop:
             status = stop.code if isinstance(stop.code, int) else failure
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        status = _INTERRUPTED
     except BrokenPipeError:
         status = failure
     except Exception as error:

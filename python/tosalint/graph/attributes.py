@@ -36,6 +36,7 @@ class Integers(NamedTuple):
     """An `array<i64: ...>` or `array<i32: ...>`."""
 
     values: tuple[int, ...]
+    bits: int
 
 
 class Unread(NamedTuple):

@@ -50,7 +50,9 @@ class Converter:
         if isinstance(found, ir.IntegerAttr | ir.FloatAttr):
             return plain.Number(_number(found), self.element(found.type))
         if isinstance(found, ir.DenseI64ArrayAttr | ir.DenseI32ArrayAttr):
-            return plain.Integers(tuple(found))
+            return plain.Integers(
+                tuple(found), 64 if isinstance(found, ir.DenseI64ArrayAttr) else 32
+            )
         if isinstance(found, ir.StringAttr):
             return str(found.value_bytes.decode(errors="replace"))
         if isinstance(found, ir.SymbolRefAttr | ir.FlatSymbolRefAttr):

@@ -1,5 +1,7 @@
 """Makes a model static for given input shapes."""
 
+from collections.abc import Sequence
+
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.input_shapes import (
@@ -16,7 +18,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, ShapeType, TensorType
-from tosalint.mlir.bindings import Mlir, create, tensor_like
+from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
 from tosalint.mlir.read import operations
 from tosalint.mlir.unit import Unit
 from tosalint.mlir.write import is_unused, set_signature
@@ -63,12 +65,20 @@ def specialize(unit: Unit, shapes: InputShapes, name: str | None) -> list[Diagno
     return unit.verify() or _still_dynamic(unit, entry)
 
 
-def _set_arguments(function: Mlir, arguments: list[Fact]) -> None:
-    values = function.regions[0].blocks[0].arguments
-    for value, fact in zip(values, arguments, strict=True):
-        if isinstance(fact, Tensor):
-            value.set_type(tensor_like(value.type, static_part(fact), function.location))
-    set_signature(function, inputs=[value.type for value in values])
+def _set_arguments(function: Mlir, arguments: Sequence[Fact]) -> None:
+    """The users get a cast to the old type, which inference drops wherever it is needless."""
+    entry, location = function.regions[0].blocks[0], function.location
+    for value, fact in zip(entry.arguments, arguments, strict=True):
+        old = value.type
+        if (
+            isinstance(fact, Tensor)
+            and (new := tensor_like(old, static_part(fact), location)) != old
+        ):
+            value.set_type(new)
+            place = ir_of(function).InsertionPoint.at_block_begin(entry)
+            cast = create(CAST, [old], [value], loc=location, ip=place)
+            value.replace_all_uses_except(cast, cast.owner.operation)
+    set_signature(function, inputs=[value.type for value in entry.arguments])
 
 
 def _give_each_call_its_callee(unit: Unit, analysis: Analysis, entry: Op) -> None:
@@ -92,7 +102,6 @@ def _give_each_call_its_callee(unit: Unit, analysis: Analysis, entry: Op) -> Non
             copy = copies[key(frame)] = original.clone(ip=ir.InsertionPoint(original)).operation
             copy.attributes["sym_name"] = ir.StringAttr.get(name, copy.context)
             copy.attributes["sym_visibility"] = ir.StringAttr.get("private", copy.context)
-            _set_arguments(copy, list(frame.arguments))
     copies[key(frames[0])] = graph.handle(entry)
     for frame in frames:
         inside = operations(copies[key(frame)])
@@ -100,6 +109,8 @@ def _give_each_call_its_callee(unit: Unit, analysis: Analysis, entry: Op) -> Non
             name = copies[key(callee)].attributes["sym_name"].value
             target = ir.FlatSymbolRefAttr.get(name, unit.root.context)
             inside[call.number - frame.owner.number].attributes["callee"] = target
+    for frame in {key(frame): frame for frame in frames[1:]}.values():
+        _set_arguments(copies[key(frame)], frame.arguments)
     for owner, callers in by_owner(frames[1:]).items():  # callers come before their callees
         if is_private(owner) and owner.symbol not in table.escaped:
             _replace_if_uncalled(ir, graph.handle(owner), copies[key(callers[0])])
@@ -155,7 +166,7 @@ def _erase_dead_ops(function: Mlir) -> None:
 
 def _still_dynamic(unit: Unit, entry: Mlir) -> list[Diagnostic]:
     function = next(op for op in unit.graph.ops if unit.graph.handle(op) == entry)
-    for op in function.walk():
+    for op in (op for op in function.walk() if op.name != CAST):
         arguments = [value for block in op.blocks() for value in block.arguments]
         for role, values in (("argument", arguments), ("result", op.results)):
             for value in values:

@@ -96,7 +96,7 @@ def _is_in_the_draft(op: Op) -> bool:
     """Whether the rules vouch for element types that upstream's tables do not have yet."""
     types = [value.type for value in (*op.operands, *op.results)]
     elements = [written.element for written in types if isinstance(written, TensorType)]
-    return is_covered(op.name, elements) or (
+    return is_covered(op.name.removeprefix("tosa."), elements) or (
         op.name in _MOVE_BLOCKS and any(element.block for element in elements)
     )
 

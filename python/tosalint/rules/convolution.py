@@ -8,7 +8,7 @@ from tosalint.rules.elements import element_is, same_element, zero_point_types, 
 from tosalint.rules.registry import rule
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Violation
-from tosalint.rules.window import output_sizes, windowed_output
+from tosalint.rules.window import windowed_output
 from tosalint.rules.window_types import legal_combination
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
@@ -50,7 +50,6 @@ def convolution(site: Site) -> None:
         with site.independently():
             zero_point_values(site, "input_zp", "weight_zp")
 
-    transposed = site.name == "transpose_conv2d"
     try:
         _channels(site, layouts, input, weight)
     except Violation as violation:
@@ -60,9 +59,8 @@ def convolution(site: Site) -> None:
         if in_doubt and violation.code != Code.BIAS_CHANNELS:
             raise
         site.violations.append(violation)
-        output_sizes(site, layouts.output, transposed)
-    else:
-        windowed_output(site, layouts.output, transposed)
+        site.letters["OC"] = site.solver.unknown()
+    windowed_output(site, layouts.output, transposed=site.name == "transpose_conv2d")
 
 
 def _channels(site: Site, layouts: Layouts, input: str, weight: str) -> None:
@@ -106,7 +104,16 @@ def _misplaced(site: Site, input: str, weight: str) -> str | None:
         return (
             "the weight's layout is [KH, KW, C, M], unlike TFLite's; reshape it" * is_tflite or None
         )
-    for name, fits in (("input", image[1] == filters[-1]), ("weight", filters[1] == image[-1])):
+    # One equal pair of sizes is often chance, so each layout needs a second sign.
+    if filters[-2] == image[-1] and _dims(site, "bias") == filters[-1:] != filters[:1]:
+        return (
+            "the weight looks like TensorFlow's, with the filters last; transpose them to the front"
+        )
+    is_square = len(set(filters[2:])) == 1
+    for name, fits in (
+        ("weight", filters[1] == image[-1] != filters[2] and is_square),
+        ("input", filters[-1] == image[1] != image[2]),
+    ):
         if fits:
             return f"the {name} looks channels-first; transpose it so that the channels come last"
     return None

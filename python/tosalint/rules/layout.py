@@ -109,7 +109,7 @@ def slice_tensor(site: Site) -> None:
 def transpose(site: Site) -> None:
     with site.independently():
         same_element(site, "input", "output")
-    perms = site.integers("perms")
+    perms = site.integers("perms", bits=32)
     if (rank := site.rank("input")) not in (None, len(perms)):
         message = f"perms has length {len(perms)}, but needs length {rank}, the input's rank"
         raise site.fault(Code.LIST_LENGTH, message, "input")

@@ -14,7 +14,7 @@ from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, Type
 from tosalint.rules.facts import Fact, Shape, Tensor, sizes_in
 from tosalint.rules.registry import Rule, Slot
 from tosalint.rules.violation import Source, Subject, Violation
-from tosalint.solver.forms import Size
+from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
 from tosalint.solver.solver import Solver, causes_of
 
@@ -36,6 +36,7 @@ class Surroundings(Protocol):
 
     solver: Solver
     repairable: Container[Op]
+    rounding_open: bool
     signature: Signature | None
     """That of the enclosing function."""
 
@@ -164,13 +165,17 @@ class Site:
         return self.attribute(name, Number, "a number")
 
     def integer(self, name: str) -> int:
-        found = self.attribute(name, Number, "an integer").value
-        if not isinstance(found, int):
-            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be an integer")
-        return found
+        value, element = self.attribute(name, Number, "an i32")
+        if element.name != "i32":
+            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be an i32, not {element}")
+        return int(value)
 
-    def integers(self, name: str) -> tuple[int, ...]:
-        return self.attribute(name, Integers, "an array of integers").values
+    def integers(self, name: str, bits: int = 64) -> tuple[int, ...]:
+        wanted = f"an array<i{bits}: ...>"
+        found = self.attribute(name, Integers, wanted)
+        if found.bits != bits:
+            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be {wanted}")
+        return found.values
 
     def elements(self, name: str) -> Elements:
         return self.attribute(name, Elements, "a dense tensor")
@@ -221,6 +226,7 @@ class Site:
         """A violation with notes on the sources of some letters, operands or dims."""
         sources: list[Source] = []
         sizes: list[Size] = []
+        dims: list[Size] = []
         for item in about:
             subject = (
                 self.subjects.get(item, Subject(item, item)) if isinstance(item, str) else item
@@ -232,14 +238,18 @@ class Site:
                 sizes += sizes_in(fact)
                 text = f"{subject.label} = {_spell(fact)}"
             else:
-                sizes.append(sizes_in(fact)[subject.axis])
-                text = f"{subject.label} = {show(sizes[-1])}"
+                dims.append(sizes_in(fact)[subject.axis])
+                text = f"{subject.label} = {show(dims[-1])}"
             sources.append(Source(text, self.value(subject.operand), subject.axis))
         broken = [self.solver.broken.cause] if self.solver.broken else []
-        restrictors = [op for op in dict.fromkeys(causes_of(sizes) + broken) if op is not self.op]
-        return Violation(
+        restrictors = [
+            op for op in dict.fromkeys(causes_of(sizes + dims) + broken) if op is not self.op
+        ]
+        violation = Violation(
             code, message, sources=sources, restrictors=restrictors, details=details, help=help
         )
+        violation.unknown_from = causes_of(map(resolve, dims))
+        return violation
 
 
 def spell_list(sizes: Sequence[Size]) -> str:

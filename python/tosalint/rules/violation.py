@@ -41,5 +41,7 @@ class Violation(Exception):  # noqa: N818 - a verdict on the graph, not a fault 
         """The earlier ops whose requirements this one contradicts."""
         self.details = details
         self.help = help
+        self.unknown_from: Sequence[object] = ()
+        """The ops behind those of its dims that are not numbers."""
         self.culprit: Value | None = None
         """An operand that is wrong in itself, and so for all of its users."""

@@ -12,14 +12,10 @@ from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
 
 
-def output_sizes(site: Site, layout: str, transposed: bool) -> list[Size]:
-    axes = read_axes(site, len(layout.split()) - 2)
-    return _spread(site, axes) if transposed else _slide(site, axes)
-
-
 def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
     """Bind the output's spatial letters, and merge the output with its declared type."""
-    sizes, axes = output_sizes(site, layout, transposed), site.axes
+    axes = read_axes(site, len(layout.split()) - 2)
+    sizes = _spread(site, axes) if transposed else _slide(site, axes)
     for axis, size in zip(axes, sizes, strict=True):
         site.letters[axis.output] = size
         site.subjects[axis.output] = site.subjects[axis.input]
@@ -45,6 +41,8 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
         if not site.solver.within(axis.window.span(), 0):
             raise _too_large(site, axis)
     if site.op in site.surroundings.repairable and (repair := stride_repair.floor_mode(site, axes)):
+        if site.surroundings.rounding_open:
+            return [site.solver.unknown() for _ in axes]
         site.repair, axes = repair, repair.axes
     sizes = []
     for axis in axes:

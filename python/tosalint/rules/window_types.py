@@ -77,13 +77,9 @@ def rows_for(op: str, input: Element, weight: Element | None) -> list[Row]:
     return [row for row in _TABLES[op] if row[:2] == (_entry(input), _entry(weight))]
 
 
-def is_window(op: str) -> bool:
-    return op.removeprefix("tosa.") in _TABLES
-
-
 def is_covered(op: str, elements: Iterable[Element | None]) -> bool:
     """No table can speak for a type that the specification lacks, such as f64 or ui8."""
-    return is_window(op) and _SPECIFIED.issuperset(filter(None, map(_entry, elements)))
+    return op in _TABLES and _SPECIFIED.issuperset(filter(None, map(_entry, elements)))
 
 
 def usual_accumulator(

@@ -18,6 +18,7 @@ from tosalint.source.text import Syntax
 
 _GENERIC = ("--verify-each=0", "--mlir-print-op-generic", "--mlir-print-debuginfo")
 _NO_VERIFIER = "--mlir-very-unsafe-disable-verifier-on-parsing"
+_WITHOUT_ATTRIBUTES = rf'"(?:{"|".join(NEWER_OPS)})"\([^)]*\)(?! <?\{{)'.encode()
 _INSTALL = "`pip install tosa-tools`, which is tosalint's extra `tosa`: `pip install '.[tosa]'`"
 # The bindings know more dialects than the bundled program, but they always verify.
 _WITH_BINDINGS = """\
@@ -59,6 +60,7 @@ def from_bytecode(name: str, data: bytes) -> tuple[bytes, Syntax]:
         (sys.executable, ["-P", "-c", _WITH_BINDINGS], "dictionary"),
         (newer, unverified, "keyword"),
         (bundled, [*unverified, "--allow-unregistered-dialect"], "dictionary"),
+        (newer, [*unverified, "--allow-unregistered-dialect"], "keyword"),
     ]
     complaints = []
     with tempfile.TemporaryDirectory() as folder:
@@ -67,10 +69,10 @@ def from_bytecode(name: str, data: bytes) -> tuple[bytes, Syntax]:
         for program, flags, syntax in readers:
             if program:
                 text, complaint = _run([program, *flags, path.name], folder)
-                lacking = [op for op in NEWER_OPS if text and f'"{op}"('.encode() in text]
-                if text is not None and (program == newer or not lacking):
+                lacking = text and re.search(_WITHOUT_ATTRIBUTES, text)
+                if text is not None and not lacking:
                     return text, syntax
-                complaints.append(complaint or f"they have no {lacking[0]}")
+                complaints.append(complaint or "it has an op that they lack")
     raise _bytecode_refusal(name, data, complaints[0], has_extra=newer is not None)
 
 

@@ -9,7 +9,7 @@ from tosalint.source.text import Source, Syntax
 _BANNER = r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?) *(?://----- //|\*\*\*).*"
 _BOUNDARY = re.compile(rf"(?m)^[ \t]*(?:{_BANNER}|// -----(?![-/]).*)$")
 # In a printed dump, every line that starts in the first column looks like this.
-_NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^/%)]|$|module\b|return\b|\w+\.[\w.]+(?:[ (]|$))')
+_NOT_IR = re.compile(r'(?m)^(?![\s{}#!"^%)]|//|$|module\b|return\b|\w+\.[\w.]+(?:[ (]|$))')
 _FINAL_OUTPUT = re.compile(r'(?m)^(?:\}|#).*\n\n+(?=#\w|module\b|"builtin\.module")')
 _GENERIC_FRAME = re.compile(r'"(?:builtin\.module|func\.func)"\s*\(')
 _TOSA_OP = re.compile(r"(?<![\w#!.])tosa\.\w++(?!\s*=)")

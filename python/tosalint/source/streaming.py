@@ -1,6 +1,7 @@
 """Reads text in pieces, leaving out the bulk of each hex weight."""
 
 from binascii import Error, unhexlify
+from collections import Counter
 from collections.abc import Iterable
 
 from tosalint.graph.ops import MAX_SHAPE_LENGTH
@@ -36,7 +37,7 @@ class _Reader:
         self._digits: list[bytes] = []
         self._skipped: int | None = None
         self._text_length = self._plain_bytes = 0
-        self._crlf = False
+        self._endings: Counter[str] = Counter()
         self._encodings: set[str] = set()
 
     def feed(self, data: bytes, last: bool) -> bytes:
@@ -73,7 +74,11 @@ class _Reader:
 
     def _flush(self) -> None:
         data, self._plain = b"".join(self._plain), []
-        self._crlf |= b"\r\n" in data[:65536]
+        head = data[:65536]
+        crlf = head.count(b"\r\n")
+        self._endings.update(
+            {"\n": head.count(b"\n") - crlf, "\r\n": crlf, "\r": head.count(b"\r") - crlf}
+        )
         text = decode(data)
         if not text.isascii():
             self._encodings.add("latin-1" if len(text) == len(data) else "utf-8")
@@ -90,7 +95,7 @@ class _Reader:
         self._flush()
         # DOS tools end a file with Ctrl-Z, and some editors pad it with NULs.
         source = Source(self._name, "".join(self._texts).rstrip("\0\x1a"), self._gaps)
-        source.newline = "\r\n" if self._crlf else "\n"
+        source.newline = self._endings.most_common(1)[0][0]
         source.encoding = "latin-1" if self._encodings == {"latin-1"} else "utf-8"
         return source
 
