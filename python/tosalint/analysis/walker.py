@@ -1,4 +1,4 @@
-"""Runs the rules over a graph in program order, and recovers from each fault."""
+"""Runs the rules over a graph in program order."""
 
 import sys
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tosalint.analysis.calls import Calls
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.analysis.frames import Frame
-from tosalint.analysis.sources import remarks_on
+from tosalint.analysis.recovery import Failures
 from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Signature
@@ -22,8 +22,6 @@ from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 
 _PYTHON_FRAMES = 2 * MAX_NESTING * 12  # calls stop at MAX_NESTING, and regions nest as deep again
-_MOST_CALL_NOTES = 4
-_MOST_REMARKS = 8
 
 Observer = Callable[[Op, Sequence[Fact], Site | None], None]
 """Sees each op with its operands after its check; the Site is None if it has no rule."""
@@ -70,16 +68,13 @@ class Analysis:
         self.callees: dict[Op, Op] = {}
         self.tables: dict[Op, SymbolTable] = {}
         """The table that each function is in."""
-        self._findings: dict[tuple[Op, Code], Finding] = {}
+        self._failures = Failures()
         self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol]]] = {}
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Op, Sequence[Fact]]] = []
         self._unfollowed: set[Op] = set()
         self._active: list[Op] = []
         self._checked: set[Op | Block] = set()
-        self._failed: set[Op] = set()
-        self._excused: set[Value] = set()
-        self._lost: dict[Value, Op] = {}
         self._frame = Frame(root)
         self._depth = 0
         limit = sys.getrecursionlimit()
@@ -92,7 +87,7 @@ class Analysis:
 
     @property
     def findings(self) -> list[Finding]:
-        return sorted(self._findings.values(), key=lambda finding: finding.op.number)
+        return self._failures.findings()
 
     @property
     def followed_all_calls(self) -> bool:
@@ -135,7 +130,7 @@ class Analysis:
         returned = self._run_block(entry, arguments)
         frame.arguments = [frame.facts[value] for value in entry.arguments]
         last = entry.ops[-1] if entry.ops else function
-        if last.name == "func.return" and last not in self._failed:
+        if last.name == "func.return" and last not in self._failures.ops:
             frame.returned = returned
         for block in later:
             with self.branch():
@@ -177,24 +172,17 @@ class Analysis:
             self.options.observer(op, operands, site)
         if site is None or site.violations:
             results = [declared(value.type) for value in op.results]
-            self._mark_lost(op.results, results, op if site else None)
+            if site:
+                self._failures.lose(op.results, results, op)
             return results
         results = [mapped(fact, resolve) for fact in site.results if fact is not None]
-        if self._lost and results and static_part(results[0]) is None:
-            failed = next(filter(None, map(self._lost.get, op.operands)), None)
-            self._mark_lost(op.results[:1], results[:1], failed)
+        if results and static_part(results[0]) is None:
+            self._failures.pass_on(op.operands, op.results[0], results[0])
         if self.options.detailed:
             self._frame.sites[op] = site
         elif rule and not rule.contextual and _is_whole_story(key, site):
             self._remember(key, operands, results, born)
         return results
-
-    def _mark_lost(self, values: Sequence[Value], facts: Sequence[Fact], failed: Op | None) -> None:
-        """Note that these values' sizes are unknown only because an op failed."""
-        if failed:
-            self._lost.update(dict.fromkeys(values, failed))
-            for symbol in symbols_in(*facts):
-                symbol.causes = (failed,)
 
     def _remember(
         self, key: tuple[object, ...], operands: list[Fact], results: list[Fact], born: int
@@ -220,10 +208,8 @@ class Analysis:
             if op.name.startswith("tosa."):
                 tensors.results(site)
         if site.violations:
-            for violation in site.violations:
-                self._report(op, violation)
-            self._failed.add(op)
-            self._excused.update(op.results)
+            calls = [self._called_with(*call) for call in reversed(self._call_stack)]
+            self._failures.record(op, site.violations, self._frame.facts, calls)
             self.solver.trail.rollback(mark)
             for block in op.blocks():
                 if block not in self._checked:
@@ -243,30 +229,6 @@ class Analysis:
         for block in op.blocks():
             with self.branch():
                 self._run_block(block, None)
-
-    def _report(self, op: Op, violation: Violation) -> None:
-        # A size that is unknown only because its op failed would make an echo of that error.
-        if self._failed.intersection(violation.unknown_from):
-            return
-        violation.restrictors = [
-            cause for cause in violation.restrictors if cause not in self._failed
-        ]
-        if violation.culprit is not None:
-            if violation.culprit in self._excused:
-                return
-            self._excused.add(violation.culprit)
-        calls = [self._called_with(*call) for call in reversed(self._call_stack)]
-        if calls and (earlier := self._findings.get((op, violation.code))):
-            # The same op fails for another caller: that is one more note, not one more error.
-            if calls[-1] not in earlier.remarks and len(earlier.remarks) < _MOST_REMARKS:
-                remarks = [*earlier.remarks, calls[-1]]
-                self._findings[op, violation.code] = earlier._replace(remarks=remarks)
-            return
-        remarks = remarks_on(violation, self._frame.facts)
-        remarks += calls[: _MOST_CALL_NOTES - 1] + calls[_MOST_CALL_NOTES - 1 :][-1:]
-        self._findings[op, violation.code] = Finding(
-            op, violation.code, violation.message, violation.details, remarks, violation.help
-        )
 
     def _called_with(self, call: Op, arguments: Sequence[Fact]) -> Remark:
         given = ", ".join(map(str, arguments)) or "no arguments"
@@ -315,5 +277,5 @@ class Analysis:
         return returned
 
     def ranked(self, value: Value, fact: Tensor) -> None:
-        self._mark_lost([value], [fact], self._lost.get(value))
+        self._failures.pass_on([value], value, fact)
         self.solver.trail.store(self._frame.ranked, value, fact)
