@@ -67,6 +67,8 @@ def test_an_interrupted_run_ends_quietly_with_its_workers(number):
     write(pooled(7), "a.mlir")
     os.mkfifo("b.mlir")  # a worker waits on it
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    # A shell starts a background job, such as this test run, with Ctrl-C ignored.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([BIN / "tosalint", "check", "a.mlir", "b.mlir"], **pipes) as running:
         running.stdout.readline()
         # A terminal interrupts the whole group, and `kill` only the one process.

@@ -26,16 +26,21 @@ def describe_failure(error: Exception) -> str:
 
 def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn:
     # Ctrl-C ends the process at once, also inside a long call into MLIR.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The MLIR library can abort on odd input. A parent that only waits can still say so.
     child = os.fork() if sys.platform == "linux" else 0
     os._exit(_wait(name, child, failure) if child else _run(name, run, failure))
 
 
 def _wait(name: str, child: int, failure: int) -> int:
+    def pass_on(number: int, _: object) -> None:
+        with suppress(ProcessLookupError):  # a terminal signals the child too, which may be gone
+            os.kill(child, number)
+
     passed_on = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     for number in passed_on:
-        signal.signal(number, lambda received, _: os.kill(child, received))
+        signal.signal(number, pass_on)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status >= 0 or -status in passed_on:
         return status if status >= 0 else 128 - status
