@@ -25,7 +25,7 @@ class _Pass(ABC):
         make = ir_of(op).Location
         try:
             self.report = self._run(op)
-        except ValueError as error:  # an exception must not unwind through the pass manager
+        except Exception as error:  # an exception must not unwind through the pass manager
             self.report = Report()
             op.location.emit_error(f"{self.__name__}: {error}")
             pass_.signal_pass_failure()
