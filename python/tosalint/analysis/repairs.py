@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.walker import Analysis, Options
+from tosalint.graph.attributes import spell_array, spell_indices
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, ShapeType, TensorType
 from tosalint.rules.site import Site
@@ -39,7 +40,7 @@ class Repair:
         if edit.pad and edit.pad_is_operand:
             self.operands[site.operand_index["pad"]] = self._constant(edit.pad)
         elif edit.pad:
-            self.pad = f"array<i64: {', '.join(map(str, edit.pad))}>"
+            self.pad = spell_array(edit.pad)
         if any(edit.cuts):
             start = self._constant([0] * len(edit.kept[0]))
             for position, dims in enumerate(edit.kept):  # the input and its scale come first
@@ -57,8 +58,8 @@ class Repair:
         return len(self.new_ops) - 1
 
     def _constant(self, values: Sequence[int]) -> int:
-        dense = f"dense<{list(values)}> : tensor<{len(values)}xindex>"
-        return self._add("tosa.const_shape", (), {"values": dense}, ShapeType(len(values)))
+        attributes = {"values": spell_indices(values)}
+        return self._add("tosa.const_shape", (), attributes, ShapeType(len(values)))
 
     def _size(self, position: int, dims: Dims, cuts: Sequence[int]) -> int:
         cuts, shape = (0, *cuts, 0), ShapeType(len(dims))
@@ -73,10 +74,11 @@ class Repair:
         return self._add("tosa.sub_shape", [joined, self._constant(cuts)], {}, shape)
 
 
-def plan_repairs(root: Op, partial: bool = False) -> list[Repair]:
+def plan_repairs(plain: Analysis) -> list[Repair]:
     """A repair for each op where floor mode is the one thing that the model can mean."""
-    if not Analysis(root, Options(partial)).findings:
+    if not plain.findings:
         return []
+    root, partial = plain.root, plain.options.partial
     repairable, attempted = set(root.walk()), set[Op]()
 
     def note_attempt(op: Op, _: object, site: Site | None) -> None:

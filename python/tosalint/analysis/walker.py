@@ -59,7 +59,7 @@ def _is_whole_story(key: tuple[object, ...], site: Site) -> bool:
 
 class Analysis:
     def __init__(self, root: Op, options: Options | None = None) -> None:
-        self.options = options or Options()
+        self.root, self.options = root, options or Options()
         self.solver = Solver()
         self.repairable, self.rounding_open = self.options.repairable, self.options.rounding_open
         self.signature: Signature | None = None

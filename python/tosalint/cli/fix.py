@@ -27,7 +27,7 @@ def _repairs(source: Source) -> tuple[list[Edit], list[str]]:
     for piece in split(source, at_markers=True):
         unit = open_piece(piece)
         repairer = TextRepairer(piece, unit.syntax if not source.converted_to else "generic")
-        for repair in plan_repairs(unit.graph.root, unit.partial):
+        for repair in plan_repairs(unit.analyse()):
             if (offset := unit.offset(repair.op)) is not None:
                 edits += repairer.edits(repair, offset)
                 changes.append(

@@ -130,7 +130,7 @@ def _syntax(request: _Request) -> Syntax | None:
 
 
 def _process(
-    request: _Request, piece: Piece, steps: list[Step], context: Mlir
+    request: _Request, piece: Piece, steps: list[Step], context: Mlir, syntax: Syntax | None
 ) -> tuple[list[Diagnostic], bytes | None]:
     try:
         unit = FileUnit(piece, context, with_weights=True)
@@ -142,22 +142,20 @@ def _process(
     elif "emit-bytecode" in request.switches:
         output = printing.as_bytecode(unit)
     else:
-        output = printing.as_text(
-            unit, _syntax(request), "mlir-print-debuginfo" in request.switches
-        )
+        output = printing.as_text(unit, syntax, "mlir-print-debuginfo" in request.switches)
     _UNTIL_EXIT[:] = [unit]
     return list(report.diagnostics), output
 
 
 def _run(request: _Request) -> int:
     lenient = "allow-unregistered-dialect" in request.switches
-    context, _ = new_context(lenient), _syntax(request)
+    context, syntax = new_context(lenient), _syntax(request)
     steps = _steps(request, context)
     source = read_source((request.inputs or ["-"])[0], keep_weights=True)
     pieces = split(source, at_markers="split-input-file" in request.switches)
     found, outputs = [], []
     for piece in pieces:
-        diagnostics, output = _process(request, piece, steps, context)
+        diagnostics, output = _process(request, piece, steps, context, syntax)
         found.append(diagnostics)
         outputs.append(output)
         # A context renames a resource whose name it has seen before.

@@ -1,5 +1,6 @@
 """Attribute values, as far as a rule can need them. Weights are never decoded."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tosalint.graph.types import Element, TensorType, Type
@@ -49,3 +50,12 @@ class Unread(NamedTuple):
 Attribute = (
     bool | str | Number | Integers | Elements | Enumerator | SymbolName | Signature | Type | Unread
 )
+
+
+def spell_indices(values: Sequence[object]) -> str:
+    """The `values` attribute of a const_shape."""
+    return f"dense<{list(values) or ''}> : tensor<{len(values)}xindex>"
+
+
+def spell_array(values: Sequence[int]) -> str:
+    return f"array<i64: {', '.join(map(str, values))}>"

@@ -54,7 +54,7 @@ def as_text(unit: FileUnit, syntax: Syntax | None, with_locations: bool) -> byte
         text = to_keywords(read_text(unit.piece.source.name, [text], keep_weights=True)).encode()
     ending = b"" if text.endswith(b"\n") else b"\n"
     ending += external_resources(unit.piece.source, unit.piece.span).encode()
-    return text + ending if ending else text
+    return text + ending
 
 
 def as_bytecode(unit: FileUnit) -> bytes:

@@ -8,7 +8,7 @@ from tosalint.mlir.unit import Unit
 
 def repair_strides(unit: Unit) -> None:
     graph = unit.graph
-    repairs = [] if graph.oversized else plan_repairs(graph.root, unit.partial)
+    repairs = [] if graph.oversized else plan_repairs(unit.analyse())
     for repair in repairs:
         _apply(repair, graph.handle(repair.op))
     if repairs:

@@ -5,9 +5,8 @@ from itertools import takewhile
 from math import prod
 from typing import Literal
 
+from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, ir_of
-
-Dims = tuple[int | None, ...]
 
 
 class Shaped:

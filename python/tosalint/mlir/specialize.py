@@ -16,6 +16,7 @@ from tosalint.analysis.symbols import is_private
 from tosalint.analysis.walker import Analysis, Options
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic
+from tosalint.graph.attributes import spell_indices
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, ShapeType, TensorType
 from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
@@ -145,8 +146,8 @@ def _folds(unit: Unit, owner: Op, frames: dict[Op, list[Frame]]) -> list[tuple[M
 
 def _fold(ir: Mlir, user: Mlir, position: int, entries: Dims) -> None:
     with user.context, user.location, ir.InsertionPoint(user):
-        dense = f"dense<{list(entries) or ''}> : tensor<{len(entries)}xindex>"
-        attributes, written = {"values": ir.Attribute.parse(dense)}, user.operands[position].type
+        attributes = {"values": ir.Attribute.parse(spell_indices(entries))}
+        written = user.operands[position].type
         user.operands[position] = create("tosa.const_shape", [written], [], attributes=attributes)
 
 

@@ -9,8 +9,9 @@ from typing import SupportsIndex
 from tosalint.analysis.walker import Analysis
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Position
+from tosalint.graph.attributes import spell_indices
 from tosalint.graph.ops import Block, Op, Template, Value
-from tosalint.graph.types import Element, TensorType
+from tosalint.graph.types import Element, ShapeType, TensorType
 from tosalint.mlir import locations
 from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
 from tosalint.mlir.convert import Converter
@@ -140,8 +141,7 @@ class WindowBuilder:
             self._operands[name] = self._value(name, given)
         else:
             numbers = _integers(name, given)
-            values = f"dense<{numbers or ''}> : tensor<{len(numbers)}xindex>"
-            shape = f"!tosa.shape<{len(numbers)}>"
+            values, shape = spell_indices(numbers), str(ShapeType(len(numbers)))
             self._operands[name] = _Constant(self._ir, "tosa.const_shape", values, shape)
 
     def enumerator(self, name: str, case: str, cases: tuple[str, ...]) -> None:

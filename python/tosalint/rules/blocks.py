@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules import require
+from tosalint.rules.elements import same_element
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Subject
 from tosalint.solver.forms import Size
@@ -12,7 +13,7 @@ from tosalint.solver.progression import Progression, show
 BLOCK = 32
 
 
-def block_size(site: Site, tensors: int = 2) -> int:
+def block_size(site: Site, tensors: int = 2) -> None:
     """The `block_size` attribute: 32 for data with a scale tensor, and 1 for data alone."""
     case = site.enumerator("block_size")
     if tensors not in (1, 2):
@@ -23,16 +24,20 @@ def block_size(site: Site, tensors: int = 2) -> int:
         why = "with a scale tensor" if tensors == 2 else "without a scale tensor"
         message = f"block_size is {case}, but must be BLOCK_SIZE_{wanted} {why}"
         raise site.fault(Code.BLOCK_SIZE, message)
-    return wanted
 
 
 def scaled_lists(site: Site, name: str) -> tuple[list[str], list[str]]:
-    """The operands and results of an op that takes data with or without a scale."""
-    operands, outputs = site.group(name), site.group("output")
-    block_size(site, len(operands))
+    """The data, its scale if the op has one, and a result of the same element type for each."""
+    operands, outputs = [name], ["output"]
+    if name not in site:
+        operands, outputs = site.group(name), site.group("output")
+        block_size(site, len(operands))
     if len(outputs) != len(operands):
         message = f"has {len(outputs)} results, but needs one for each of {len(operands)} tensors"
         raise site.fault(Code.MALFORMED_OP, message)
+    with site.independently():
+        for source, output in zip(operands, outputs, strict=True):
+            same_element(site, source, output)
     return operands, outputs
 
 

@@ -58,7 +58,7 @@ def convolution(site: Site) -> None:
         in_doubt = not channels_only or _misplaced(site, input, weight) or "input_scale" in site
         if in_doubt and violation.code != Code.BIAS_CHANNELS:
             raise
-        site.violations.append(violation)
+        site.report(violation)
         site.letters["OC"] = site.solver.unknown()
     windowed_output(site, layouts.output, transposed=site.name == "transpose_conv2d")
 
@@ -100,10 +100,9 @@ def _misplaced(site: Site, input: str, weight: str) -> str | None:
     """Given that the channels disagree: the advice for a layout that would explain it."""
     image, filters = _dims(site, input), _dims(site, weight)
     if "depthwise" in site.name:
-        is_tflite = image[-1] == filters[-1] and filters[0] == 1
-        return (
-            "the weight's layout is [KH, KW, C, M], unlike TFLite's; reshape it" * is_tflite or None
-        )
+        if image[-1] == filters[-1] and filters[0] == 1:
+            return "the weight's layout is [KH, KW, C, M], unlike TFLite's; reshape it"
+        return None
     # One equal pair of sizes is often chance, so each layout needs a second sign.
     if filters[-2] == image[-1] and _dims(site, "bias") == filters[-1:] != filters[:1]:
         return (

@@ -34,12 +34,7 @@ def matrix_product(site: Site) -> None:
 @rule("row_gather", "values indices row_count -> output")
 @rule("row_gather_block_scaled", "*values indices row_count -> *output")
 def gather(site: Site) -> None:
-    values, outputs = ["values"], ["output"]
-    if "values" not in site:
-        values, outputs = blocks.scaled_lists(site, "values")
-    with site.independently():
-        for source, output in zip(values, outputs, strict=True):
-            same_element(site, source, output)
+    values, outputs = blocks.scaled_lists(site, "values")
     dims = require.signature(site, **{values[0]: "N K C"}, indices="N W")
     if len(values) == 2:
         blocks.scales(site, values[0], values[1], ["N", "K", "C"])

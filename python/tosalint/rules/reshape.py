@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules import blocks, require
-from tosalint.rules.elements import same_element
 from tosalint.rules.registry import rule
 from tosalint.rules.site import Site, spell_list
 from tosalint.rules.violation import Violation
@@ -17,12 +16,7 @@ from tosalint.solver.progression import show
 @rule("reshape", "input shape:shape -> output")
 @rule("reshape_block_scaled", "*input shape:shape -> *output")
 def reshape(site: Site) -> None:
-    inputs, outputs = ["input"], ["output"]
-    if "input" not in site:
-        inputs, outputs = blocks.scaled_lists(site, "input")
-    with site.independently():
-        for source, output in zip(inputs, outputs, strict=True):
-            same_element(site, source, output)
+    inputs, outputs = blocks.scaled_lists(site, "input")
     if len(inputs) == 2 and (rank := site.rank(*inputs)) is not None:
         blocks.scales(site, inputs[0], inputs[1], require.numbered(rank))
 

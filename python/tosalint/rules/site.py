@@ -212,8 +212,11 @@ class Site:
         try:
             yield
         except Violation as violation:
-            # Its traceback would keep every frame of the rule alive until the run ends.
-            self.violations.append(violation.with_traceback(None))
+            self.report(violation)
+
+    def report(self, violation: Violation) -> None:
+        # Its traceback would keep every frame of the rule alive until the run ends.
+        self.violations.append(violation.with_traceback(None))
 
     def fault(
         self,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tosalint.diagnostics.text import listed
+from tosalint.graph.attributes import spell_array
 from tosalint.graph.types import Dims
 from tosalint.rules.axes import Axis
 from tosalint.rules.facts import mapped, static_part
-from tosalint.rules.site import Site
+from tosalint.rules.site import Site, spell_list
 from tosalint.shapes.window import positions, refit
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size, divide, remainder, resolve
@@ -28,8 +29,7 @@ class Edit(NamedTuple):
     def __str__(self) -> str:
         steps = []
         if self.pad:
-            numbers = ", ".join(map(str, self.pad))
-            spelled = f"[{numbers}]" if self.pad_is_operand else f"array<i64: {numbers}>"
+            spelled = spell_list(self.pad) if self.pad_is_operand else spell_array(self.pad)
             steps.append(f"use `pad = {spelled}`")
         if any(self.cuts):
             shape = "x".join("?" if dim is None else str(dim) for dim in self.kept[0])
