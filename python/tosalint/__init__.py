@@ -11,7 +11,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that the commands and `tosalint.shapes` start quickly.
 _HOMES = {
-    "tosalint.analysis.legal_sizes": ("DimSizes", "FunctionSizes"),
+    "tosalint.features.sizes": ("DimSizes", "FunctionSizes"),
     "tosalint.diagnostics.record": ("Diagnostic", "DiagnosticError", "Note", "Report"),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": ("fix_strides", "infer_shapes", "sizes", "specialize", "verify"),
@@ -33,8 +33,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from tosalint.analysis.legal_sizes import DimSizes, FunctionSizes
     from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Note, Report
+    from tosalint.features.sizes import DimSizes, FunctionSizes
     from tosalint.mlir.shaped import Shaped
     from tosalint.passes.functions import fix_strides, infer_shapes, sizes, specialize, verify
 else:

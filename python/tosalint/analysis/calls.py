@@ -11,8 +11,9 @@ from tosalint.solver.bounds import Interval, bounds
 from tosalint.solver.forms import Size, Symbol, now, resolve, substitute, symbols_of
 from tosalint.solver.solver import Solver
 
-NESTED_CALL_BUDGET = 6_000
-"""How many ops are checked in nested calls before callees are checked once for each rank."""
+_LEAST_BUDGET = 10_000
+_BUDGET_PER_VALUE = 10
+"""How often, on average, a function is checked again in nested calls with their own sizes."""
 _MOST_SYMBOLS = 8
 
 
@@ -26,23 +27,30 @@ class _Outcome(NamedTuple):
 
 class Calls:
     def __init__(self, solver: Solver, run: Callable[[Op, Sequence[Fact]], Frame]) -> None:
-        self.approximated = False
+        self.approximations = 0
         self._solver = solver
         self._run = run
-        self._budget = NESTED_CALL_BUDGET
+        self._budget = _LEAST_BUDGET
+        self._seen: set[Op] = set()
         self._exact: dict[tuple[object, ...], _Outcome] = {}
         self._general: dict[tuple[object, ...], _Outcome] = {}
 
     def call(
-        self, callee: Op, arguments: Sequence[Fact], nested: bool
+        self, callee: Op, arguments: Sequence[Fact], data: tuple[object, ...], nested: bool
     ) -> tuple[Frame, Sequence[Fact] | None]:
-        key = (callee, *arguments)
-        if known := self._exact.get(key):
+        """`data` are the constants among the arguments that the callee is known to look into."""
+        key = (callee, data, *arguments)
+        is_spent = nested and self._budget <= 0 and callee in self._seen
+        # Unknowns of the callee's own are tied to the arguments by conditions, so those need a run.
+        if (known := self._exact.get(key)) and (is_spent or not known.local):
+            self.approximations += bool(known.local)
             return known.frame, self._reuse(known, arguments)
-        if nested and self._budget <= 0:
+        if is_spent:
             return self._generally(callee, arguments)
         outcome = self._outcome(now(), callee, arguments)
-        self._budget -= len(outcome.frame.facts) * nested
+        work = len(outcome.frame.facts)
+        self._budget += -work * nested if callee in self._seen else work * _BUDGET_PER_VALUE
+        self._seen.add(callee)
         if symbols_in(*arguments):
             self._solver.trail.store(self._exact, key, outcome)
         else:
@@ -53,7 +61,7 @@ class Calls:
         self, callee: Op, arguments: Sequence[Fact]
     ) -> tuple[Frame, Sequence[Fact] | None]:
         """Check the callee with unknown sizes, and put this call's sizes in afterwards."""
-        self.approximated = True
+        self.approximations += 1
         shapes = [mapped(varying(fact), lambda _: 0) for fact in arguments]
         key = (callee, *shapes)
         if key not in self._general:
@@ -81,7 +89,7 @@ class Calls:
         size = resolve(size)
         if len(symbols_of(size)) <= _MOST_SYMBOLS:
             return size
-        self.approximated = True
+        self.approximations += 1
         return self._solver.unknown(*bounds(size))
 
     def _reuse(self, outcome: _Outcome, arguments: Sequence[Fact]) -> list[Fact] | None:

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from tosalint.diagnostics.codes import WARNINGS, Code
-from tosalint.diagnostics.record import Diagnostic, Note, Position
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 
 
 class Locator(Protocol):
     def position(self, op: Op) -> Position: ...
 
-    def origin(self, op: Op) -> str | None:
-        """What the op's `loc(...)` says about the program that it was made from."""
+    def location(self, op: Op) -> Location | None: ...
+
+
+def origin(op: Op, locator: Locator) -> str | None:
+    """What the op's `loc(...)` says about the program that it was made from."""
+    location = locator.location(op)
+    return location.origin(besides=locator.position(op)) if location else None
 
 
 class Remark(NamedTuple):
@@ -31,6 +38,8 @@ class Finding(NamedTuple):
     details: Sequence[str] = ()
     remarks: Sequence[Remark] = ()
     help: str | None = None
+    cause: str | None = None
+    """What many ops may have in common, in a few words."""
 
     @property
     def is_error(self) -> bool:
@@ -38,7 +47,9 @@ class Finding(NamedTuple):
 
     def diagnostic(self, locator: Locator) -> Diagnostic:
         notes = [remark.note(locator) for remark in self.remarks]
-        if origin := locator.origin(self.op):
-            notes.append(Note(f"this op was made from {origin}", Position()))
+        if made_from := origin(self.op, locator):
+            notes.append(Note(f"this op was made from {made_from}", Position()))
         message, position = f"'{self.op.name}' op {self.message}", locator.position(self.op)
-        return Diagnostic(message, position, self.code, (*self.details,), (*notes,), self.help)
+        return Diagnostic(
+            message, position, self.code, (*self.details,), (*notes,), self.help, self.cause
+        )

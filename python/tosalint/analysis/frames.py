@@ -19,7 +19,7 @@ class Frame:
         self.ranked: dict[Value, Tensor] = {}
         self.calls: dict[Op, Frame] = {}
         self.sites: dict[Op, Site] = {}
-        """Kept only in a detailed analysis."""
+        """Of the well-formed ops. Like ops share one, unless the analysis is detailed."""
         self.arguments: Sequence[Fact] = ()
         self.returned: Sequence[Fact] | None = None
 

@@ -1,9 +1,8 @@
 """Records each mistake once, and keeps its echoes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from tosalint.analysis.findings import Finding, Remark
-from tosalint.analysis.sources import remarks_on
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Op, Value
 from tosalint.rules.facts import Fact, symbols_in
@@ -29,21 +28,27 @@ class Failures:
         self,
         op: Op,
         violations: Sequence[Violation],
-        facts: Mapping[Value, Fact],
+        trace: Callable[[Violation], list[Remark]],
         calls: Sequence[Remark],
     ) -> None:
         """`calls` are those that led here, the innermost first."""
         for violation in violations:
             if not self._is_echo(violation):
-                self._add(op, violation, facts, calls)
+                self._add(op, violation, trace, calls)
         self.ops.add(op)
         self._excused.update(op.results)
 
     def _is_echo(self, violation: Violation) -> bool:
+        if violation.code == Code.SYNTAX_ERROR:
+            return True  # the reader has reported it
         return violation.culprit in self._excused or not self.ops.isdisjoint(violation.unknown_from)
 
     def _add(
-        self, op: Op, violation: Violation, facts: Mapping[Value, Fact], calls: Sequence[Remark]
+        self,
+        op: Op,
+        violation: Violation,
+        trace: Callable[[Violation], list[Remark]],
+        calls: Sequence[Remark],
     ) -> None:
         if violation.culprit:
             self._excused.add(violation.culprit)
@@ -54,7 +59,7 @@ class Failures:
                 self._findings[key] = earlier._replace(remarks=[*earlier.remarks, calls[-1]])
             return
         violation.restrictors = [cause for cause in violation.restrictors if cause not in self.ops]
-        remarks = remarks_on(violation, facts)
+        remarks = trace(violation)
         remarks += [*calls[: _MOST_CALL_NOTES - 1], *calls[_MOST_CALL_NOTES - 1 :][-1:]]
         self._findings[key] = Finding(
             *key, violation.message, violation.details, remarks, violation.help

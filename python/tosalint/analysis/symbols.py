@@ -1,25 +1,29 @@
 """The functions and variables of one module, and who refers to them."""
 
 from tosalint.graph.attributes import SymbolName, Unread
-from tosalint.graph.ops import Op
+from tosalint.graph.ops import MODULE, Op
+from tosalint.graph.types import may_be_equal
+from tosalint.rules.registry import Registry
 
 
 class SymbolTable:
-    def __init__(self, container: Op, complete: bool) -> None:
+    def __init__(self, container: Op, registry: Registry, complete: bool) -> None:
         self.complete = complete
         """False for a function seen without its module, whose symbols may be defined elsewhere."""
-        members = [op for block in container.blocks() for op in block.ops]
-        if container.name == "func.func":
+        members = container.children()
+        if container.is_function:
             members = [container]
         self.symbols = {op.symbol: op for op in reversed(members) if op.symbol is not None}
-        self.functions = [op for op in members if op.name == "func.func"]
+        # A statement that could not be read may have been meant to define anything.
+        self.complete &= all(op.symbol or op.template.form != "broken" for op in members)
+        self.functions = [op for op in members if op.is_function]
         self.call_targets: set[str] = set()
         self.escaped: set[str] = set()
         """Named by something other than a call, so its users are not all known."""
         for template, op in {op.template: op for op in container.walk()}.items():
             if template.name == "tosa.variable" and op.symbol:
                 self.symbols.setdefault(op.symbol, op)  # if it is misplaced, upstream says so
-            found = self.call_targets if template.name == "func.call" else self.escaped
+            found = self.call_targets if registry.role(op) == "call" else self.escaped
             for attribute in template.attributes.values():
                 if isinstance(attribute, SymbolName):
                     found.add(attribute.name)
@@ -38,9 +42,7 @@ def is_private(function: Op) -> bool:
 
 
 def holds_symbols(op: Op) -> bool:
-    return op.name == "builtin.module" or any(
-        inner.name == "func.func" for block in op.blocks() for inner in block.ops
-    )
+    return op.name == MODULE or any(inner.is_function for inner in op.children())
 
 
 def has_sound_body(function: Op) -> bool:
@@ -48,4 +50,14 @@ def has_sound_body(function: Op) -> bool:
     entry, signature = next(function.blocks(), None), function.signature
     if entry is None or signature is None:
         return False
-    return tuple(argument.type for argument in entry.arguments) == signature.inputs
+    types = [argument.type for argument in entry.arguments]
+    return len(types) == len(signature.inputs) and all(map(may_be_equal, types, signature.inputs))
+
+
+def functions_in(root: Op) -> list[Op]:
+    """Those that have a body."""
+    parents = [root]
+    for parent in parents:
+        parents += [op for op in parent.children() if op.regions]
+    functions = [op for op in parents if op.is_function and has_sound_body(op)]
+    return sorted(functions, key=lambda function: function.number)

@@ -1,102 +1,97 @@
 """Runs the rules over a graph in program order."""
 
-import sys
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import partial
 
 from tosalint.analysis.calls import Calls
+from tosalint.analysis.constants import Constants
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.analysis.frames import Frame
+from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.recovery import Failures
+from tosalint.analysis.result import Options, Result
 from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.text import suggestion
 from tosalint.graph.attributes import Signature
-from tosalint.graph.ops import MAX_NESTING, Block, Op, Value
-from tosalint.rules import RULES, tensors
+from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
+from tosalint.graph.recursion import descend
+from tosalint.graph.types import TensorType
+from tosalint.rules import combinations, well_formed
+from tosalint.rules.data import Constant
+from tosalint.rules.description import Description
 from tosalint.rules.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
-from tosalint.rules.registry import Rule
+from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Violation
 from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 
-_PYTHON_FRAMES = 2 * MAX_NESTING * 12  # calls stop at MAX_NESTING, and regions nest as deep again
-
-Observer = Callable[[Op, Sequence[Fact], Site | None], None]
-"""Sees each op with its operands after its check; the Site is None if it has no rule."""
+_MOST_CALL_DEPTH = 1000
+_MOST_SUGGESTIONS = 20
 
 
-class Options(NamedTuple):
-    partial: bool = False
-    """The root is a part of a module, so a symbol may be defined elsewhere."""
-    detailed: bool = False
-    """Check each op on its own, with no cache, and keep its Site."""
-    repairable: Container[Op] = ()
-    """Go on as if the stride remainders of these ops had been repaired."""
-    rounding_open: bool = False
-    """Leave the output sizes of those ops unknown, as if they might round either way."""
-    keep_branches: bool = False
-    """Require what any branch requires, as a model with static sizes must meet it all."""
-    entries: Mapping[Op, Sequence[Fact] | None] | None = None
-    """Start only from these functions, with these arguments."""
-    observer: Observer | None = None
-
-    @classmethod
-    def for_entry(
-        cls, function: Op, arguments: Sequence[Fact], partial: bool, observer: Observer
-    ) -> "Options":
-        """To learn all that one function asks of its arguments."""
-        entries = {function: arguments}
-        return cls(partial, detailed=True, keep_branches=True, entries=entries, observer=observer)
+def analyse(root: Op, registry: Registry, options: Options | None = None) -> Result:
+    return _Walker(root, registry, options or Options()).result()
 
 
 def _is_whole_story(key: tuple[object, ...], site: Site) -> bool:
     """Whether a cache key says all about the operands: an unranked one may have a known rank."""
     ranked = all(not isinstance(fact, Tensor) or fact.dims is not None for fact in site.facts)
-    return ranked and key[1:] == tuple(site.facts)
+    return ranked and key[1 : len(site.facts) + 1] == tuple(site.facts)
 
 
-class Analysis:
-    def __init__(self, root: Op, options: Options | None = None) -> None:
-        self.root, self.options = root, options or Options()
+class _Walker:
+    def __init__(self, root: Op, registry: Registry, options: Options) -> None:
+        self.root, self.registry, self.options = root, registry, options
         self.solver = Solver()
         self.repairable, self.rounding_open = self.options.repairable, self.options.rounding_open
         self.signature: Signature | None = None
         self.roots: list[Frame] = []
-        """The frames that hold whoever calls: modules, and functions that others can reach."""
         self.callees: dict[Op, Op] = {}
         self.tables: dict[Op, SymbolTable] = {}
-        """The table that each function is in."""
         self._failures = Failures()
-        self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol]]] = {}
+        self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
         self._calls = Calls(self.solver, self._run_function)
-        self._call_stack: list[tuple[Op, Sequence[Fact]]] = []
+        self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
+        self._constants = Constants(registry)
+        self._readers = {
+            name: [
+                n for n, slot in enumerate(rule.schema.operands) if slot.name in rule.reads.split()
+            ]
+            for name, rule in registry.descriptions.items()
+            if rule.reads
+        }
+        self._provenance = Provenance(registry)
+        self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
-        self._active: list[Op] = []
+        self._active: set[Op] = set()
         self._checked: set[Op | Block] = set()
         self._frame = Frame(root)
         self._depth = 0
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + _PYTHON_FRAMES)
-        try:
-            self._table = SymbolTable(root, root.name != "func.func" and not self.options.partial)
-            self._run_module(root)
-        finally:
-            sys.setrecursionlimit(limit)
+        self._table = SymbolTable(root, registry, not (root.is_function or options.partial))
 
-    @property
-    def findings(self) -> list[Finding]:
-        return self._failures.findings()
-
-    @property
-    def followed_all_calls(self) -> bool:
-        return not (self._unfollowed or self._calls.approximated)
+    def result(self) -> Result:
+        self._run_module(self.root)
+        return Result(
+            self.root,
+            self.registry,
+            self.options,
+            self._failures.findings(),
+            list(self._warnings.values()),
+            frozenset(self._failures.ops),
+            self.roots,
+            self.callees,
+            self.tables,
+            self.solver,
+            followed_all_calls=not (self._unfollowed or self._calls.approximations),
+        )
 
     def _run_module(self, module: Op) -> None:
         table, entries = self._table, self.options.entries
         self.tables.update(dict.fromkeys(table.functions, table))
-        if module.name != "func.func":
+        if not module.is_function:
             self._frame = Frame(module)
             self.roots.append(self._frame)
             for block in module.blocks():
@@ -125,35 +120,49 @@ class Analysis:
         outer, frame = (self._frame, self.signature), Frame(function)
         self._frame, self.signature = frame, function.signature
         self._checked.add(function)
-        self._active.append(function)
+        self._active.add(function)
         entry, *later = list(function.blocks()) or [Block(function)]
         returned = self._run_block(entry, arguments)
         frame.arguments = [frame.facts[value] for value in entry.arguments]
         last = entry.ops[-1] if entry.ops else function
-        if last.name == "func.return" and last not in self._failures.ops:
+        is_return = last.name in RETURN_OF.values() and not last.template.is_unread
+        if is_return and last not in self._failures.ops:
             frame.returned = returned
         for block in later:
             with self.branch():
                 self._run_block(block, None)
-        self._active.pop()
+        self._active.discard(function)
         self._frame, self.signature = outer
         return frame
 
     def _run_block(self, block: Block, arguments: Sequence[Fact] | None) -> list[Fact]:
-        facts, outcomes = self._frame.facts, self._outcomes
+        return descend(self._depth, self._run_ops, block, arguments)
+
+    def _run_ops(self, block: Block, arguments: Sequence[Fact] | None) -> list[Fact]:
+        facts, sites, outcomes = self._frame.facts, self._frame.sites, self._outcomes
         self._checked.add(block)
         self._depth += 1
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
         for op in block.ops:
-            key = (op.template, *map(facts.get, op.operands))
-            results, symbols = outcomes.get(key) or (None, ())
-            if results is None or (symbols and any(s.value is not None for s in symbols)):
+            key: tuple[object, ...] = (op.template, *map(facts.get, op.operands))
+            if op.template.name in self._readers:
+                key = self._with_constants(op, key)
+            known = outcomes.get(key)
+            if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
+            else:
+                results, _, sites[op] = known
             for value in op.results:
                 facts[value] = results[value.index]
         self._depth -= 1
         return [self._fact(value) for value in block.ops[-1].operands] if block.ops else []
+
+    def _with_constants(self, op: Op, key: tuple[object, ...]) -> tuple[object, ...]:
+        positions = self._readers[op.name]
+        is_regular = len(op.operands) == len(self.registry.schemas[op.name].operands)
+        values = (op.operands[n] for n in positions) if is_regular else op.operands
+        return *key, *map(self.constant, values)
 
     def _fact(self, value: Value) -> Fact:
         frame = self._frame
@@ -162,12 +171,14 @@ class Analysis:
         return frame.ranked.get(value) or frame.facts[value]
 
     def _check(self, op: Op, key: tuple[object, ...]) -> list[Fact]:
-        operands, rule = [self._fact(value) for value in op.operands], RULES.get(op.name)
+        operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
         born, site = now(), None
         if rule is None:
             self._run_foreign(op)
         else:
             site = self._apply(rule, op, operands)
+            if site.is_well_formed:
+                self._frame.sites[op] = site
         if self.options.observer:
             self.options.observer(op, operands, site)
         if site is None or site.violations:
@@ -178,38 +189,45 @@ class Analysis:
         results = [mapped(fact, resolve) for fact in site.results if fact is not None]
         if results and static_part(results[0]) is None:
             self._failures.pass_on(op.operands, op.results[0], results[0])
-        if self.options.detailed:
-            self._frame.sites[op] = site
-        elif rule and not rule.contextual and _is_whole_story(key, site):
-            self._remember(key, operands, results, born)
+        if rule and not (rule.contextual or self.options.detailed) and _is_whole_story(key, site):
+            self._remember(key, site, results, born)
         return results
 
     def _remember(
-        self, key: tuple[object, ...], operands: list[Fact], results: list[Fact], born: int
+        self, key: tuple[object, ...], site: Site, results: list[Fact], born: int
     ) -> None:
         symbols = symbols_in(*results)
         if any(symbol.number > born for symbol in symbols):
             return  # another op like this one would make an unknown of its own
-        if symbols or symbols_in(*operands):
-            self.solver.trail.store(self._outcomes, key, (results, symbols))
+        if symbols or symbols_in(*site.facts):
+            self.solver.trail.store(self._outcomes, key, (results, symbols, site))
         else:
-            self._outcomes[key] = (results, symbols)
+            self._outcomes[key] = (results, symbols, site)
 
-    def _apply(self, rule: Rule, op: Op, operands: list[Fact]) -> Site:
+    def _apply(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
         mark, site = self.solver.trail.mark(), Site(op, operands, self)
         self.solver.begin(op)
         with site.independently():
-            site.bind(rule)
-            if op.name.startswith("tosa."):
-                tensors.operands(site)
+            site.bind(rule.schema)
+            if rule.is_tosa:
+                well_formed.operands(site)
+            if rule.types:
+                with site.independently():
+                    combinations.require_row(site, rule.types)
             rule.check(site)
             pairs = zip(site.results, op.results, strict=True)
             site.results = [fact or declared(value.type) for fact, value in pairs]
-            if op.name.startswith("tosa."):
-                tensors.results(site)
+            if rule.role == "view" and isinstance(viewed := site.results[0], Tensor):
+                site.results[0] = viewed._replace(
+                    constant=site.tensor(next(iter(site.operand_index))).constant
+                )
+            if rule.is_tosa:
+                well_formed.results(site)
         if site.violations:
-            calls = [self._called_with(*call) for call in reversed(self._call_stack)]
-            self._failures.record(op, site.violations, self._frame.facts, calls)
+            calls = [self._called_with(*call[1:]) for call in reversed(self._call_stack)]
+            callers = [call[:2] for call in self._call_stack]
+            trace = partial(self._provenance.remarks, frame=self._frame, callers=callers)
+            self._failures.record(op, site.violations, trace, calls)
             self.solver.trail.rollback(mark)
             for block in op.blocks():
                 if block not in self._checked:
@@ -220,29 +238,31 @@ class Analysis:
     def _run_foreign(self, op: Op) -> None:
         if op in self.tables:
             return
-        if holds_symbols(op):
-            outer = self._table, self._frame
-            self._table = SymbolTable(op, complete=op.name == "builtin.module")
+        if op.is_function or holds_symbols(op):
+            outer = self._table, self._frame, self.signature
+            self._table, self.signature = SymbolTable(op, self.registry, op.name == MODULE), None
             self._run_module(op)
-            self._table, self._frame = outer
+            self._table, self._frame, self.signature = outer
             return
+        # An op that was not understood may be a function, with returns of its own.
+        signature, self.signature = self.signature, None
         for block in op.blocks():
             with self.branch():
                 self._run_block(block, None)
+        self.signature = signature
 
     def _called_with(self, call: Op, arguments: Sequence[Fact]) -> Remark:
         given = ", ".join(map(str, arguments)) or "no arguments"
         return Remark(call, f"@{self.callees[call].symbol} is called here with {given}")
 
-    # What follows serves the rules; see Surroundings.
+    # What follows serves the rules; see Analyser.
 
     def symbol(self, name: str) -> Op | None:
         found = self._table.symbols.get(name)
         if found is None and self._table.complete:
-            from difflib import get_close_matches
-
-            close = get_close_matches(name, self._table.symbols, n=1)
-            help = f"did you mean @{close[0]}?" if close else None
+            is_early = len(self._failures.ops) < _MOST_SUGGESTIONS
+            symbols = (f"@{symbol}" for symbol in self._table.symbols)
+            help = suggestion(f"@{name}", symbols) if is_early else None
             message = f"refers to @{name}, which this module does not declare"
             raise Violation(Code.UNKNOWN_SYMBOL, message, help=help)
         return found
@@ -266,15 +286,29 @@ class Analysis:
         if not has_sound_body(callee):
             return None
         # Recursion ends at run time, so following it here would reach sizes that never occur.
-        if callee in self._active or self._depth > MAX_NESTING:
+        if callee in self._active or self._depth > _MOST_CALL_DEPTH:
             self._unfollowed.add(callee)
+            why = "recursive" if callee in self._active else f"over {_MOST_CALL_DEPTH} levels deep"
+            self._warn_of_limit(call, callee, f"is {why}")
             return None
-        nested = bool(self._call_stack)
-        self._call_stack.append((call, arguments))
-        self._frame.calls[call], returned = self._calls.call(callee, arguments, nested)
+        nested, before = bool(self._call_stack), self._calls.approximations
+        data = tuple(self.constant(call.operands[n]) for n in self._constants.asked.get(callee, ()))
+        self._call_stack.append((self._frame, call, arguments))
+        self._frame.calls[call], returned = self._calls.call(callee, arguments, data, nested)
         self._call_stack.pop()
+        if self._calls.approximations > before:
+            self._warn_of_limit(call, callee, "is part of a call tree that is too large to follow")
         self.solver.begin(call)
         return returned
+
+    def _warn_of_limit(self, call: Op, callee: Op, cause: str) -> None:
+        types = [written for side in callee.signature or () for written in side]
+        if any(isinstance(written, TensorType) and not written.is_static for written in types):
+            message = f"{cause}, so @{callee.symbol} is not checked in full with this call's sizes"
+            self._warnings.setdefault(cause, Finding(call, Code.ANALYSIS_LIMIT, message))
+
+    def constant(self, value: Value) -> Constant | None:
+        return self._constants.behind(value, self._frame, [call[:2] for call in self._call_stack])
 
     def ranked(self, value: Value, fact: Tensor) -> None:
         self._failures.pass_on([value], value, fact)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import SupportsIndex
 
+from tosalint.build.window_builder import WindowBuilder
 from tosalint.mlir.bindings import Mlir
-from tosalint.mlir.window_builder import WindowBuilder
 
 Sizes = Iterable[SupportsIndex]
 Builder = Callable[..., Mlir]

@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tosalint import __version__
-from tosalint.cli.checker import Settings, check_file
 from tosalint.cli.output import print_json, wants_colour
 from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import Diagnostic, Position, RequestError
-from tosalint.source.reading import display_name
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, concise, full
+from tosalint.driver.files import BINARY_SUFFIXES, display_name
+from tosalint.driver.opening import check_file
+from tosalint.driver.settings import Settings
+from tosalint.features.target.names import chosen
 
-_SUFFIXES = (".mlir", ".mlirbc", ".tosa")
+_SUFFIXES = (".mlir", *BINARY_SUFFIXES)
 _QUIET_SECONDS = 0.5
 
 
@@ -28,11 +31,7 @@ def _settings(options: Namespace) -> Settings:
     if hidden := sorted(ignored & UNREADABLE):
         raise RequestError(f"'{hidden[0]}' cannot be ignored: such a file is not checked at all")
     spelled = (options.spec_version, options.level, options.profiles, options.extensions)
-    if all(field is None for field in spelled):
-        return Settings(frozenset(ignored))
-    from tosalint.mlir.target_env import given_fields
-
-    return Settings(frozenset(ignored), tuple(given_fields(*spelled).items()))
+    return Settings(frozenset(ignored), chosen(options.target, *spelled))
 
 
 def _models_in(folder: str) -> list[str]:
@@ -43,7 +42,9 @@ def _models_in(folder: str) -> list[str]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         # A name such as `._model.mlir` is macOS's record about a file, not a model.
         wanted = (n for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith("."))
-        found += [os.path.join(parent, name) for name in wanted]
+        # Opening a FIFO would wait for ever. A broken link is reported as unreadable.
+        paths = (os.path.join(parent, name) for name in wanted)
+        found += [path for path in paths if os.path.isfile(path) or not os.path.exists(path)]
     return sorted(found + [failure.filename for failure in failures])
 
 
@@ -84,11 +85,11 @@ class _Progress:
 
 def _print_as_found(form: str, diagnostics: list[Diagnostic]) -> None:
     colour = wants_colour(sys.stdout)
-    for diagnostic in diagnostics:
+    for diagnostic in by_cause(diagnostics) if form == "full" else diagnostics:
         if form == "full":
-            print(text.full(diagnostic, colour), end="\n\n")
+            print(full(diagnostic, colour), end="\n\n")
         elif form == "concise":
-            print(text.concise(diagnostic, colour))
+            print(concise(diagnostic, colour))
         elif form == "github":
             from tosalint.diagnostics.machine import github
 
@@ -132,4 +133,4 @@ def run(options: Namespace) -> int:
     line, status = _summary(files)
     sys.stdout.flush()
     print(line, file=sys.stderr)
-    return status
+    return status or int(options.error_on_warning and any(found for _, found in files))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tosalint.diagnostics.record import Diagnostic, Position, position_of
-from tosalint.source.pieces import Piece
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic, position_of
+from tosalint.syntax.pieces import Piece
 
 _COMMENT = re.compile(
     r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}"
@@ -34,7 +35,10 @@ class _Expected(NamedTuple):
 
 def _expected(piece: Piece) -> Iterator[_Expected]:
     source = piece.source
-    comments = [(source.line_of(c.start()), c) for c in _COMMENT.finditer(source.text, *piece.span)]
+    comments = [
+        (source.line_of(c.start()), c)
+        for c in _COMMENT.finditer(source.text, piece.start, piece.end)
+    ]
     lines = {line for line, _ in comments}
     for line, comment in comments:
         kind, is_pattern, where, text = comment.groups()

@@ -2,30 +2,33 @@
 
 import sys
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import NoReturn, get_args
 
 from tosalint import __version__
-from tosalint.cli.dumps import blame_pass
 from tosalint.cli.output import complain, say, write_output
-from tosalint.cli.pipeline import (
+from tosalint.cli.process import launch
+from tosalint.diagnostics.record import DiagnosticError, RequestError
+from tosalint.diagnostics.text import listed
+from tosalint.driver.dumps import blame_pass
+from tosalint.driver.files import read_source
+from tosalint.driver.pipeline import (
     PASSES,
     Step,
     our_pass,
     parse_flag_value,
     parse_pipeline,
-    run_pipeline,
     upstream_pass,
 )
-from tosalint.cli.process import launch
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, RequestError
-from tosalint.diagnostics.text import listed
-from tosalint.mlir import printing
+from tosalint.driver.running import Output, run_pipeline
+from tosalint.driver.stages import Driver
+from tosalint.driver.text import TextDocument
+from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
-from tosalint.mlir.file_unit import FileUnit
-from tosalint.mlir.load import new_context
-from tosalint.source.pieces import Piece, split
-from tosalint.source.reading import read_source
-from tosalint.source.text import Syntax
+from tosalint.mlir.bundled import new_context
+from tosalint.rules.registry import Registry
+from tosalint.syntax.pieces import split
+from tosalint.syntax.source import Source
 
 _HELP = """\
 usage: tosalint-opt [FILE] [-o OUT] [options] [passes]
@@ -63,8 +66,6 @@ _SWITCHES = (
     "allow-unregistered-dialect", "version", "help", "h",
 )  # fmt: skip
 _VALUED = ("o", "syntax", "pass-pipeline")
-_UNTIL_EXIT: list[FileUnit] = []
-"""Taking the last module apart would only delay the exit."""
 
 
 @dataclass
@@ -129,38 +130,30 @@ def _syntax(request: _Request) -> Syntax | None:
     return next((choice for choice in choices if choice == name), None)
 
 
-def _process(
-    request: _Request, piece: Piece, steps: list[Step], context: Mlir, syntax: Syntax | None
-) -> tuple[list[Diagnostic], bytes | None]:
-    try:
-        unit = FileUnit(piece, context, with_weights=True)
-        report = run_pipeline(unit, steps)
-    except DiagnosticError as error:
-        return list(error.diagnostics), None
-    if not report.ok:
-        output = None
-    elif "emit-bytecode" in request.switches:
-        output = printing.as_bytecode(unit)
-    else:
-        output = printing.as_text(unit, syntax, "mlir-print-debuginfo" in request.switches)
-    _UNTIL_EXIT[:] = [unit]
-    return list(report.diagnostics), output
-
-
 def _run(request: _Request) -> int:
-    lenient = "allow-unregistered-dialect" in request.switches
-    context, syntax = new_context(lenient), _syntax(request)
+    context = new_context("allow-unregistered-dialect" in request.switches)
+    switches = request.switches
+    output = Output(
+        _syntax(request), "mlir-print-debuginfo" in switches, "emit-bytecode" in switches
+    )
     steps = _steps(request, context)
-    source = read_source((request.inputs or ["-"])[0], keep_weights=True)
-    pieces = split(source, at_markers="split-input-file" in request.switches)
-    found, outputs = [], []
+    with read_source((request.inputs or ["-"])[0]) as source:
+        return _process(request, source, steps, context, output)
+
+
+def _process(
+    request: _Request, source: Source, steps: list[Step], context: Mlir, output: Output
+) -> int:
+    pieces = split(source, "all" if "split-input-file" in request.switches else "none")
+    registry, found, outputs = Registry(), [], []
     for piece in pieces:
-        diagnostics, output = _process(request, piece, steps, context, syntax)
+        document = TextDocument(piece, registry)
+        diagnostics, chunks = run_pipeline(document, Driver(document), steps, context, output)
         found.append(diagnostics)
-        outputs.append(output)
+        outputs.append(chunks if chunks is None or piece is pieces[-1] else [b"".join(chunks)])
         # A context renames a resource whose name it has seen before.
-        if piece is not pieces[-1] and source.text.find("_resource", *piece.span) >= 0:
-            context = new_context(lenient)
+        if piece is not pieces[-1] and "_resource" in document.reader.text:
+            context = new_context(context.allow_unregistered_dialects)
     blame_pass(pieces, found)
 
     if "verify-diagnostics" in request.values:
@@ -176,7 +169,8 @@ def _run(request: _Request) -> int:
         failed = None in outputs
     target = request.values.get("o", "-")
     if target == "-" or not failed:
-        write_output(target, b"// -----\n".join(output or b"" for output in outputs))
+        parts = (part for chunks in outputs for part in ([b"// -----\n"], chunks or ()))
+        write_output(target, chain.from_iterable(islice(parts, 1, None)))
     return int(failed)
 
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from tosalint.diagnostics.record import Diagnostic, RequestError
-from tosalint.diagnostics.text import full, printable
+from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, full
+from tosalint.diagnostics.text import printable
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -19,7 +19,7 @@ def wants_colour(stream: TextIO) -> bool:
 
 def complain(diagnostics: Iterable[Diagnostic]) -> None:
     colour = wants_colour(sys.stderr)
-    for diagnostic in diagnostics:
+    for diagnostic in by_cause(diagnostics):
         print(full(diagnostic, colour), file=sys.stderr)
 
 
@@ -34,27 +34,27 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2).replace("##", r"#\u0023"))
 
 
-def write_output(path: str, data: bytes) -> None:
+def write_output(path: str, chunks: Iterable[bytes]) -> None:
     if path == "-":
         sys.stdout.flush()
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(chunks)
         return
     try:
         old = os.stat(path) if os.path.exists(path) else None
         is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
         if is_descriptor or (old and not stat.S_ISREG(old.st_mode)):
             with open(path, "ab") as device:
-                device.write(data)
+                device.writelines(chunks)
         else:
             with _signals_held():
-                _replace(os.path.realpath(path), data, old)
+                _replace(os.path.realpath(path), chunks, old)
     except OSError as error:
         raise RequestError(f"cannot write '{path}': {error.strerror}") from None
 
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """An interrupt waits until the file is in place, so that it leaves no temporary one."""
+    """An interrupt waits until the temporary file is gone."""
     if sys.platform == "win32":
         yield
         return
@@ -67,7 +67,12 @@ def _signals_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
+def _is_interrupted() -> bool:
+    pending = () if sys.platform == "win32" else signal.sigpending()
+    return any(signal.getsignal(number) != signal.SIG_IGN for number in pending)
+
+
+def _replace(path: str, chunks: Iterable[bytes], old: os.stat_result | None) -> None:
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = os.path.join(os.path.dirname(path), f".tosalint-{os.urandom(6).hex()}.tmp")
@@ -75,13 +80,14 @@ def _replace(path: str, data: bytes, old: os.stat_result | None) -> None:
         with open(temporary, "xb") as file:
             if old:
                 os.chmod(temporary, stat.S_IMODE(old.st_mode))
-            file.write(data)
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         if old and hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, old.st_uid, old.st_gid)
-        os.replace(temporary, path)
+        if not _is_interrupted():
+            os.replace(temporary, path)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(temporary)

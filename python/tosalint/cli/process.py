@@ -1,15 +1,15 @@
 """Runs a command so that it ends in a message and an exit status, whatever happens."""
 
 import gc
-import io
 import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
-from tosalint.mlir.bindings import skip_python_conveniences
+from tosalint.mlir.bundled import Process
+from tosalint.mlir.programs import end_with_parent
 
 
 def describe_failure(error: Exception) -> str:
@@ -29,8 +29,24 @@ def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The MLIR library can abort on odd input. A parent that only waits can still say so.
-    child = os.fork() if sys.platform == "linux" else 0
-    os._exit(_wait(name, child, failure) if child else _run(name, run, failure))
+    sys.stdout, sys.stderr = (
+        _stream(sys.stdout, 1, os.O_RDONLY),
+        _stream(sys.stderr, 2, os.O_WRONLY),
+    )
+    parent = os.getpid()
+    if sys.platform == "linux":
+        if child := os.fork():
+            os._exit(_wait(name, child, failure))
+        end_with_parent(parent)
+    os._exit(_run(name, run, failure))
+
+
+def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:
+    """A buffered stream writes all or fails. A closed one gets a stand-in, opened as asked."""
+    if given is None:
+        os.dup2(os.open(os.devnull, if_closed), descriptor)
+    encoding, by_line = given.encoding if given else None, descriptor == 2 or os.isatty(descriptor)
+    return open(descriptor, "w", 1 if by_line else -1, encoding, "backslashreplace", closefd=False)
 
 
 def _wait(name: str, child: int, failure: int) -> int:
@@ -51,12 +67,9 @@ def _wait(name: str, child: int, failure: int) -> int:
 
 def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
     gc.disable()  # a graph is millions of objects that all live until its file is done
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    Process.is_ours = True
     try:
         try:
-            skip_python_conveniences()
             status = run(sys.argv[1:])
         except SystemExit as stop:
             status = stop.code if isinstance(stop.code, int) else failure
@@ -65,7 +78,8 @@ def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
         status = failure
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) else None
-        print(f"{name}: error: {cause or describe_failure(error)}", file=sys.stderr)
+        with suppress(OSError):
+            print(f"{name}: error: {cause or describe_failure(error)}", file=sys.stderr)
         status = failure
     with suppress(OSError):
         sys.stderr.flush()

@@ -6,14 +6,15 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from tosalint.analysis.input_shapes import entry_function, given_arguments, parse_input_shapes
-from tosalint.analysis.layers import Layer, layers
-from tosalint.analysis.naming import spell_shape
-from tosalint.cli.inputs import open_module
+from tosalint.analysis.findings import origin
 from tosalint.cli.output import print_json, say
 from tosalint.diagnostics.record import Report, RequestError
 from tosalint.diagnostics.text import printable
-from tosalint.mlir.unit import Unit
+from tosalint.driver.document import Document
+from tosalint.driver.opening import open_module
+from tosalint.features.costs import Layer, costs
+from tosalint.features.formulas import spell_shape
+from tosalint.features.input_shapes import entry_function, given_arguments, parse_input_shapes
 
 Row = dict[str, Any]
 _COSTS = ("parameters", "macs", "activation_bytes")
@@ -29,8 +30,8 @@ def _parse_tile(text: str | None) -> list[int] | None:
     return None if text is None else [int(number) for number in re.split("[,x]", text)]
 
 
-def _row(unit: Unit, layer: Layer, with_gemm: bool, tile: list[int] | None) -> Row:
-    row: Row = {"line": unit.position(layer.op).line, "op": layer.op.name, "calls": layer.calls}
+def _row(document: Document, layer: Layer, with_gemm: bool, tile: list[int] | None) -> Row:
+    row: Row = {"line": document.position(layer.op).line, "op": layer.op.name, "calls": layer.calls}
     row |= {key: getattr(layer, key) for key in ("inputs", "outputs", *_COSTS)}
     gemm = None if isinstance(layer.gemm, str) else layer.gemm
     if with_gemm:
@@ -39,7 +40,7 @@ def _row(unit: Unit, layer: Layer, with_gemm: bool, tile: list[int] | None) -> R
         fit = gemm.check_tile(*tile) if gemm else None
         row["tile_runs"] = fit.runs if fit is not None else False if layer.gemm else None
         row["tile_reason"] = (fit.reason or None) if fit is not None else layer.gemm
-    return row | {"origin": unit.origin(layer.op)}
+    return row | {"origin": origin(layer.op, document)}
 
 
 def _cell(value: object, grouped: bool) -> str:
@@ -105,12 +106,13 @@ def _print_tile(rows: list[Row]) -> None:
 
 def run(options: Namespace) -> int:
     shapes, tile = parse_input_shapes(options.input_shape or []), _parse_tile(options.tile)
-    unit = open_module(options.file)
-    function = entry_function(unit.graph.root, options.function)
-    arguments, contradictions = given_arguments(function, shapes)
-    table = layers(unit.graph.root, function, arguments, options.windows, unit.partial)
-    Report(tuple(unit.diagnostics(contradictions or table.findings))).raise_for_errors()
-    rows = [_row(unit, layer, options.gemm or bool(tile), tile) for layer in table.rows]
+    with open_module(options.file) as (document, driver):
+        root, registry = document.root, document.registry
+        function = entry_function(root, options.function)
+        arguments, contradictions = given_arguments(function, shapes)
+        table = costs(root, registry, driver.options, function, arguments, options.windows)
+    Report(tuple(document.diagnostics(contradictions or table.findings))).raise_for_errors()
+    rows = [_row(document, layer, options.gemm or bool(tile), tile) for layer in table.rows]
     totals = {key: getattr(table, key) for key in _COSTS}
     if options.format == "json":
         print_json({"function": function.symbol, "ops": rows, "totals": totals})

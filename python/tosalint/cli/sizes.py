@@ -2,12 +2,11 @@
 
 from argparse import Namespace
 
-from tosalint.analysis.legal_sizes import FunctionSizes
-from tosalint.analysis.naming import spell_shape
-from tosalint.cli.inputs import open_module
 from tosalint.cli.output import print_json, say
 from tosalint.diagnostics.machine import Json, diagnostic_json, note_json
-from tosalint.passes.functions import sizes_of
+from tosalint.driver.opening import open_module
+from tosalint.features.formulas import spell_shape
+from tosalint.features.sizes import FunctionSizes
 
 
 def _as_json(function: FunctionSizes) -> Json:
@@ -41,7 +40,8 @@ def _print(function: FunctionSizes) -> None:
 
 
 def run(options: Namespace) -> int:
-    functions = sizes_of(open_module(options.file), options.function)
+    with open_module(options.file) as (_, driver):
+        functions = driver.sizes(options.function)
     if options.format == "json":
         print_json({"functions": [_as_json(function) for function in functions]})
     else:

@@ -3,26 +3,19 @@
 from argparse import Namespace
 
 from tosalint.analysis.findings import Finding
-from tosalint.cli.inputs import open_module
 from tosalint.cli.output import complain, print_json, say
 from tosalint.diagnostics.machine import Json, diagnostic_json
 from tosalint.diagnostics.text import counted
-from tosalint.mlir.targets import LeastTarget, least_target
-from tosalint.mlir.unit import Unit
+from tosalint.driver.document import Document
+from tosalint.driver.opening import open_module
+from tosalint.features.target.least import LeastTarget, least_target
 
 _MOST_EXAMPLES = 3
 
 
-def _by_cause(answer: LeastTarget) -> dict[str, list[Finding]]:
-    groups: dict[str, dict[object, Finding]] = {}
-    for finding, cause in answer.obstacles:
-        groups.setdefault(cause, {}).setdefault(finding.op, finding)
-    return {cause: list(findings.values()) for cause, findings in groups.items()}
-
-
-def _as_json(unit: Unit, answer: LeastTarget) -> Json:
+def _as_json(document: Document, answer: LeastTarget) -> Json:
     def place(finding: Finding) -> Json:
-        position = unit.position(finding.op)
+        position = document.position(finding.op)
         return {"op": finding.op.name, "line": position.line, "column": position.column}
 
     return {
@@ -30,18 +23,18 @@ def _as_json(unit: Unit, answer: LeastTarget) -> Json:
         "forced_by": [{"needs": part} | place(found) for part, found in answer.forced_by.items()],
         "obstacles": [
             {"cause": cause, "help": findings[0].help, "ops": [place(found) for found in findings]}
-            for cause, findings in _by_cause(answer).items()
+            for cause, findings in answer.obstacles.items()
         ],
     }
 
 
-def _print(unit: Unit, answer: LeastTarget) -> None:
+def _print(document: Document, answer: LeastTarget) -> None:
     def place(finding: Finding) -> str:
-        return f"'{finding.op.name}' on line {unit.position(finding.op).line}"
+        return f"'{finding.op.name}' on line {document.position(finding.op).line}"
 
     if answer.target is None:
         say("no target accepts this model")
-        for cause, findings in _by_cause(answer).items():
+        for cause, findings in answer.obstacles.items():
             more = ", ..." if len(findings) > _MOST_EXAMPLES else ""
             say(f"  {cause}: {counted(len(findings), 'op')}")
             say(f"    {', '.join(map(place, findings[:_MOST_EXAMPLES]))}{more}")
@@ -59,13 +52,13 @@ def _print(unit: Unit, answer: LeastTarget) -> None:
 
 
 def run(options: Namespace) -> int:
-    unit = open_module(options.file)
-    errors = [found for found in unit.verify() if found.severity == "error"]
-    answer = LeastTarget(None, {}, []) if errors else least_target(unit)
+    with open_module(options.file) as (document, driver):
+        errors = [found for found in driver.verify() if found.severity == "error"]
+        answer = LeastTarget(None, {}, {}) if errors else least_target(driver.result)
     if options.format == "json":
-        print_json(_as_json(unit, answer) | {"diagnostics": [*map(diagnostic_json, errors)]})
+        print_json(_as_json(document, answer) | {"diagnostics": [*map(diagnostic_json, errors)]})
     elif errors:
         complain(errors)
     else:
-        _print(unit, answer)
+        _print(document, answer)
     return int(answer.target is None)

@@ -1,5 +1,6 @@
 """Checks many files in worker processes, so that a crash on one costs only that one."""
 
+import gc
 import os
 import signal
 import sys
@@ -10,12 +11,16 @@ from functools import partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
 
-from tosalint.cli.checker import Settings, check_file
 from tosalint.cli.process import describe_failure
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import Diagnostic, Position
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic
+from tosalint.driver.opening import check_file
+from tosalint.driver.settings import Settings
 
 _LARGEST_BATCH = 16
+_MOST_GARBAGE = 500_000
+"""The collector is off, so the graphs of earlier files pile up to this many objects."""
 
 
 def _failure(path: str, cause: str) -> list[Diagnostic]:
@@ -27,6 +32,9 @@ def _check(settings: Settings, path: str) -> list[Diagnostic]:
         return check_file(path, settings)
     except Exception as error:
         return _failure(path, describe_failure(error))
+    finally:
+        if gc.get_count()[0] > _MOST_GARBAGE:
+            gc.collect()
 
 
 def _start_worker() -> None:

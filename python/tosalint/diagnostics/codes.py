@@ -38,6 +38,9 @@ class Code(StrEnum):
     UNKNOWN_OP = "unknown-op"
     UPSTREAM_REJECTS = "upstream-rejects"
     STILL_DYNAMIC = "still-dynamic"
+    ANALYSIS_LIMIT = "analysis-limit"
+    UNSPECIFIED_TYPE = "unspecified-type"
+    UNKNOWN_ATTRIBUTE = "unknown-attribute"
     # The graph is valid, but not for the chosen target.
     TARGET_VERSION = "target-version"
     TARGET_LEVEL = "target-level"
@@ -67,4 +70,13 @@ UNREADABLE = frozenset(
         Code.LIMIT_EXCEEDED,
     }
 )
-WARNINGS = frozenset({Code.UNKNOWN_OP, Code.UPSTREAM_REJECTS, Code.STILL_DYNAMIC})
+WARNINGS = frozenset(
+    {
+        Code.UNKNOWN_OP,
+        Code.UPSTREAM_REJECTS,
+        Code.STILL_DYNAMIC,
+        Code.ANALYSIS_LIMIT,
+        Code.UNSPECIFIED_TYPE,
+        Code.UNKNOWN_ATTRIBUTE,
+    }
+)

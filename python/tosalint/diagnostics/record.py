@@ -1,30 +1,14 @@
-"""The record that every output format is made from."""
+"""The record that every output format is made from, and its text."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tosalint.diagnostics.codes import WARNINGS, Code
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.text import headline, paint, printable, quoted
 
-
-class Excerpt(NamedTuple):
-    """The part of a source line to show, and the stretch of it to underline."""
-
-    text: str
-    start: int
-    length: int
-
-
-class Position(NamedTuple):
-    """Lines and columns count from 1; both are None if only the file is known."""
-
-    path: str | None = None
-    line: int | None = None
-    column: int | None = None
-    excerpt: Excerpt | None = None
-
-    def __str__(self) -> str:
-        path = self.path or "<unknown>"
-        return path if self.line is None else f"{path}:{self.line}:{self.column}"
+_MOST_LINES = 5
 
 
 @dataclass(frozen=True)
@@ -63,15 +47,52 @@ class Diagnostic(_Located):
     """Lines that show the formula with its numbers."""
     notes: tuple[Note, ...] = ()
     help: str | None = None
+    _cause: str | None = field(default=None, repr=False, compare=False)
 
     @property
     def severity(self) -> Literal["error", "warning"]:
         return "warning" if self.code in WARNINGS else "error"
 
     def __str__(self) -> str:
-        from tosalint.diagnostics.text import full
-
         return full(self)
+
+
+def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Of those that share a cause only the first, which counts the others."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for number, found in enumerate(diagnostics):
+        groups.setdefault((found.code, found._cause or number), []).append(found)
+    return [
+        replace(first, details=(*first.details, *_others(first, rest)))
+        for first, *rest in groups.values()
+    ]
+
+
+def _others(first: Diagnostic, rest: list[Diagnostic]) -> list[str]:
+    lines = [str(found.line) for found in rest[:_MOST_LINES]] + ["..."] * (len(rest) > _MOST_LINES)
+    where = f"line{'s' * (len(rest) > 1)} {', '.join(lines)}"
+    return [f"{first._cause} stops {len(rest) + 1} ops in all; see also {where}"] if rest else []
+
+
+def concise(diagnostic: Diagnostic, colour: bool = False) -> str:
+    message = f"{diagnostic.message} [{diagnostic.code}]"
+    return headline(position_of(diagnostic), diagnostic.severity, message, colour)
+
+
+def full(diagnostic: Diagnostic, colour: bool = False) -> str:
+    lines = [concise(diagnostic, colour)]
+    lines += quoted(position_of(diagnostic).excerpt, diagnostic.severity, colour)
+    lines += [f"  {printable(detail)}" for detail in diagnostic.details]
+    for note in diagnostic.notes:
+        position = position_of(note)
+        if position.path is None:
+            lines.append(f"{paint('note:', 'note', colour)} {printable(note.message)}")
+        else:
+            lines.append(headline(position, "note", note.message, colour))
+            lines += quoted(position.excerpt, "note", colour)
+    if diagnostic.help:
+        lines.append(f"{paint('help:', 'help', colour)} {printable(diagnostic.help)}")
+    return "\n".join(lines)
 
 
 @dataclass(frozen=True)

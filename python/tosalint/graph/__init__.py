@@ -1,1 +1,1 @@
-"""Plain records of ops, values and regions, with no MLIR object inside."""
+"""Plain records of ops, values and regions, and the patches that change them."""

@@ -1,22 +1,51 @@
-"""Attribute values, as far as a rule can need them. Weights are never decoded."""
+"""Attribute values, as far as a rule can need them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
-from tosalint.graph.types import Element, TensorType, Type
+from tosalint.graph.locations import Location
+from tosalint.graph.numbers import Scalar
+from tosalint.graph.types import Element, TensorType, Type, element_named
 
 
 class Number(NamedTuple):
-    value: int | float
+    value: Scalar
     element: Element
 
 
-class Elements(NamedTuple):
-    """A dense or resource tensor."""
+class Elements:
+    """A dense or resource tensor. Its data is decoded when it is first asked for."""
 
-    type: TensorType
-    values: tuple[int | float, ...] | None
-    """Only for a list of indices or a single element."""
+    def __init__(
+        self,
+        type: TensorType,
+        decode: Callable[[], Sequence[Scalar] | None],
+        is_resource: bool = False,
+    ) -> None:
+        self.type = type
+        self.is_resource = is_resource
+        self._decode = decode
+
+    @classmethod
+    def listing(cls, values: Sequence[Scalar], element: str = "index") -> "Elements":
+        return cls(TensorType((len(values),), element_named(element)), lambda: values)
+
+    @property
+    def count(self) -> int:
+        return prod(dim or 0 for dim in self.type.dims or ())
+
+    @cached_property
+    def stored(self) -> Sequence[Scalar] | None:
+        """All elements in row-major order, or the one of a splat; None if they were elided."""
+        return self._decode()
+
+    def integers(self) -> list[int] | None:
+        """For a short list."""
+        if self.stored is None:
+            return None
+        return [int(value) for value in self.stored] * (self.count if len(self.stored) == 1 else 1)
 
 
 class Enumerator(NamedTuple):
@@ -40,22 +69,48 @@ class Integers(NamedTuple):
     bits: int
 
 
+class Numbers(NamedTuple):
+    """A list in square brackets, or an array of another type."""
+
+    items: tuple[Scalar, ...]
+
+
+class Record(NamedTuple):
+    """An attribute of TOSA that has named fields, such as a target."""
+
+    name: str
+    fields: dict[str, str]
+
+
 class Unread(NamedTuple):
     """Any other attribute."""
 
-    symbols: tuple[str, ...] = ()
+    symbols: frozenset[str] = frozenset()
     """The symbols that it refers to."""
 
 
 Attribute = (
-    bool | str | Number | Integers | Elements | Enumerator | SymbolName | Signature | Type | Unread
+    bool
+    | str
+    | Number
+    | Integers
+    | Numbers
+    | Elements
+    | Enumerator
+    | SymbolName
+    | Signature
+    | Record
+    | Location
+    | Type
+    | Unread
 )
 
 
-def spell_indices(values: Sequence[object]) -> str:
-    """The `values` attribute of a const_shape."""
-    return f"dense<{list(values) or ''}> : tensor<{len(values)}xindex>"
+def symbols_named(attribute: Attribute) -> frozenset[str]:
+    if isinstance(attribute, SymbolName):
+        return frozenset([attribute.name])
+    return attribute.symbols if isinstance(attribute, Unread) else frozenset()
 
 
-def spell_array(values: Sequence[int]) -> str:
-    return f"array<i64: {', '.join(map(str, values))}>"
+def spell_array(values: Sequence[int], bits: int = 64) -> str:
+    return f"array<i{bits}: {', '.join(map(str, values))}>" if values else f"array<i{bits}>"

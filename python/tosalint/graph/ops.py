@@ -1,8 +1,9 @@
-"""Ops, values and blocks. All compare by identity."""
+"""Ops, values and blocks. All compare by identity, and a finished graph is never changed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from tosalint.graph.attributes import Attribute, Signature
 from tosalint.graph.types import Type
@@ -11,35 +12,60 @@ MAX_RANK = 64
 MAX_SHAPE_LENGTH = 1024
 MAX_NESTING = 200
 
-HIDDEN = "tosalint."
-"""Put before an attribute's name, it gets a malformed attribute past the parser."""
+MODULE = "builtin.module"
+RETURN_OF = {"func.func": "func.return", "util.func": "util.return"}
+"""The ops that are functions, and the op that ends each."""
+
+Syntax = Literal["dictionary", "keyword", "generic"]
+Form = Syntax | Literal["opaque", "broken"]
+"""An op is opaque in a custom syntax that the reader does not know, and broken if it is no op."""
 
 
 class Template:
     """All of an op but its operands and regions. Equal ops share one, so it can key a cache."""
 
-    __slots__ = ("attributes", "name", "result_types")
+    __slots__ = ("attributes", "form", "name", "result_types", "spelled")
 
     def __init__(
-        self, name: str, attributes: Mapping[str, Attribute], result_types: Sequence[Type]
+        self,
+        name: str,
+        attributes: Mapping[str, Attribute],
+        result_types: Sequence[Type],
+        form: Form = "generic",
+        spelled: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
         self.attributes = attributes
         self.result_types = result_types
+        self.form = form
+        self.spelled = spelled or {}
+        """The text of the attributes that came from a file."""
+
+    @property
+    def is_unread(self) -> bool:
+        return self.form in ("opaque", "broken")
 
 
 class Value:
-    __slots__ = ("index", "owner", "type")
+    __slots__ = ("index", "name", "owner", "type")
 
-    def __init__(self, type: Type, owner: Op | Block | None, index: int) -> None:
+    def __init__(
+        self, type: Type, owner: Op | Block | None, index: int, name: str | None = None
+    ) -> None:
         self.type = type
         self.owner = owner
         """None for a value from outside the graph."""
         self.index = index
+        self.name = name
+        """As a use spells it."""
 
 
 class Block:
-    __slots__ = ("arguments", "ops", "parent")
+    source: Block | None = None
+    """In a patched graph, the block that was read."""
+    label: str | None = None
+    start = body = end = 0
+    """In the text: where the label starts and ends, and where the next label or the brace is."""
 
     def __init__(self, parent: Op) -> None:
         self.parent = parent
@@ -51,23 +77,37 @@ Region = list[Block]
 
 
 class Op:
-    __slots__ = ("number", "operands", "regions", "results", "template")
+    results: Sequence[Value] = ()
+    regions: Sequence[Region] = ()
+    source: Op | None = None
+    """In a patched graph, the op that was read: this one, or the one that it was added for."""
+    is_new = False
+    start = offset = end = 0
+    """In the text: where the statement starts, where the op's name is, and where it all ends."""
+    location: str | None = None
+    """The `loc(...)` that ends the statement."""
 
     def __init__(self, template: Template, operands: Sequence[Value], number: int) -> None:
         self.template = template
         self.operands = operands
         self.number = number
         """The op's place in a walk of the graph that visits parents first."""
-        self.results: Sequence[Value] = ()
-        self.regions: Sequence[Region] = ()
 
     @property
     def name(self) -> str:
         return self.template.name
 
     @property
+    def dialect(self) -> str:
+        return self.template.name.partition(".")[0]
+
+    @property
     def attributes(self) -> Mapping[str, Attribute]:
         return self.template.attributes
+
+    @property
+    def as_read(self) -> Op:
+        return self.source or self
 
     @property
     def symbol(self) -> str | None:
@@ -75,21 +115,30 @@ class Op:
         return name if isinstance(name, str) else None
 
     @property
+    def is_function(self) -> bool:
+        return self.template.name in RETURN_OF and not self.template.is_unread
+
+    @property
     def signature(self) -> Signature | None:
-        """The type of a well-formed `func.func`."""
+        """The type of a well-formed function."""
         found = self.attributes.get("function_type")
-        return found if self.name == "func.func" and isinstance(found, Signature) else None
+        return found if self.is_function and isinstance(found, Signature) else None
 
     def blocks(self) -> Iterator[Block]:
         for region in self.regions:
             yield from region
 
+    def children(self) -> list[Op]:
+        return [op for block in self.blocks() for op in block.ops]
+
     def walk(self) -> Iterator[Op]:
         """This op and all inside it, parents first."""
-        stack = [self]
+        stack = [iter([self])]
         while stack:
-            op = stack.pop()
-            yield op
-            if op.regions:
-                for block in reversed(list(op.blocks())):
-                    stack.extend(reversed(block.ops))
+            for op in stack[-1]:
+                yield op
+                if op.regions:
+                    stack.append(iter(op.children()))
+                    break
+            else:
+                stack.pop()

@@ -10,6 +10,7 @@ _WIDTH = re.compile(r"(?:[su]?i|b?f)(\d+)")
 _INTEGER = re.compile(r"[su]?i\d+")
 _BLOCK_SCALED = re.compile(r"!tosa\.block_scaled<BLOCK_SHAPE_(\d+):\w+:([!\w.]+)")
 _OTHER_WIDTHS = {"index": 64, "tf32": 32, "!tosa.mxint8": 8}
+_UNREAD_PARAMETERS = r"(?s)(!(?!tosa\.|quant\.uniform<\w+[:<])[\w.]+|memref<[^,>]*).*"
 
 
 class Element(NamedTuple):
@@ -19,6 +20,8 @@ class Element(NamedTuple):
     """What the rules compare: the storage type of `!quant`, and no list of block scales."""
     bits: int
     is_integer: bool
+    text: str
+    """The whole type, spelled alike wherever it is the same."""
     quantized: bool = False
     block: int | None = None
     """For `!tosa.block_scaled`, how many elements share a scale."""
@@ -37,40 +40,68 @@ class Element(NamedTuple):
         """Whether this is an integer of one of the widths, of any signedness."""
         return self.is_integer and self.bits in widths
 
+    @property
+    def is_unsigned(self) -> bool:
+        return self.name.startswith("ui")
+
+    @property
+    def bytes(self) -> int:
+        return max((self.bits + 7) // 8, 1)
+
 
 @lru_cache(maxsize=1024)
 def element_named(text: str) -> Element:
     if storage := _QUANT_STORAGE.match(text):
         name = re.sub(r"^u(?=\d)", "ui", storage[1])
-        return element_named(name)._replace(quantized=True)
+        return element_named(name)._replace(text=text, quantized=True)
     if scaled := _BLOCK_SCALED.match(text):
-        return Element(f"{scaled[0]}>", element_named(scaled[2]).bits, False, block=int(scaled[1]))
+        bits = element_named(scaled[2]).bits
+        return Element(f"{scaled[0]}>", bits, False, text, block=int(scaled[1]))
     width = _WIDTH.match(text)
     bits = int(width[1]) if width else _OTHER_WIDTHS.get(text, 8)
-    return Element(text, bits, _INTEGER.fullmatch(text) is not None)
+    return Element(text, bits, _INTEGER.fullmatch(text) is not None, text)
 
 
 Dims = tuple[int | None, ...]
 
 
+def spell_dims(dims: Iterable[object] | None) -> str:
+    return "*x" if dims is None else "".join("?x" if dim is None else f"{dim}x" for dim in dims)
+
+
 def spell_tensor(dims: Iterable[object] | None, element: object) -> str:
-    sizes = ["*"] if dims is None else ["?" if dim is None else str(dim) for dim in dims]
-    return f"tensor<{'x'.join([*sizes, str(element)])}>"
+    return f"tensor<{spell_dims(dims)}{element}>"
 
 
 class TensorType(NamedTuple):
     dims: Dims | None
     """None if unranked; a dynamic dim is None."""
     element: Element
+    encoding: str = ""
 
     def __str__(self) -> str:
         return spell_tensor(self.dims, self.element)
+
+    @property
+    def text(self) -> str:
+        return spell_tensor(self.dims, ", ".join(filter(None, [self.element.text, self.encoding])))
+
+    @property
+    def is_static(self) -> bool:
+        return self.dims is not None and None not in self.dims
+
+    def with_dims(self, dims: Dims | None) -> "TensorType":
+        return TensorType(dims, self.element, "" if dims is None else self.encoding)
 
 
 class ShapeType(NamedTuple):
     length: int
 
     def __str__(self) -> str:
+        return self.text
+
+    @property
+    def text(self) -> str:
         return f"!tosa.shape<{self.length}>"
 
 
@@ -82,3 +113,21 @@ class OtherType(NamedTuple):
 
 
 Type = TensorType | ShapeType | OtherType
+
+UNKNOWN = OtherType("?")
+"""The type of a value that an op in an unknown syntax makes, until a use spells it out."""
+
+
+def dims_of(written: Type) -> Dims | None:
+    return written.dims if isinstance(written, TensorType) else None
+
+
+def may_be_equal(one: Type, other: Type) -> bool:
+    """Layouts, encodings and the parameters of other dialects' types have several spellings."""
+
+    def outline(written: Type) -> object:
+        if isinstance(written, TensorType):
+            return written.dims, outline(OtherType(written.element.text)), bool(written.encoding)
+        return re.sub(_UNREAD_PARAMETERS, r"\1", written.text)
+
+    return one == other or outline(one) == outline(other)

@@ -1,1 +1,1 @@
-"""The only code that touches the MLIR bindings: load, read a graph, write back."""
+"""The adapter to the MLIR bindings: a module to a graph, a patch to a module, binary files."""

@@ -8,7 +8,6 @@ Mlir: TypeAlias = Any
 """An object or module of the bindings. Each build has its own classes, so none can be named."""
 
 _CORE = "._mlir_libs._mlir.ir"
-_BUNDLED = "torch_mlir._mlir_libs._mlir"
 
 
 def ir_of(thing: object) -> Mlir:
@@ -31,33 +30,30 @@ def pass_managers(ir: Mlir) -> Mlir:
     return import_module(ir.__name__.removesuffix(".ir") + ".passmanager").PassManager
 
 
-def bundled_ir() -> Mlir:
-    """The bindings that the commands use."""
-    return import_module(_BUNDLED).ir
-
-
-def skip_python_conveniences() -> None:
-    """Keep the bindings from importing NumPy and a module for each dialect, as they do on use.
-
-    That halves the start-up time, but affects the whole process, so it is for the commands alone.
-    """
-    core = import_module(_BUNDLED)
-    core.globals.dialect_search_modules = []
-    sys.modules.setdefault("torch_mlir.ir", core.ir)
+def knows(context: Mlir, name: str) -> bool:
+    """Whether this build has an op. Its dialect is loaded if need be."""
+    try:
+        context.get_dialect_descriptor(name.partition(".")[0])
+        return bool(context.is_registered_operation(name))
+    except (ValueError, TypeError):  # no such dialect, or a name that is not UTF-8
+        return False
 
 
 def create(name: str, results: list[Mlir], operands: list[Mlir], **options: Mlir) -> Mlir:
-    """Create an op of a dialect that may not be loaded yet, and give its one result."""
-    context = results[0].context
-    context.get_dialect_descriptor(name.partition(".")[0])
-    return ir_of(context).Operation.create(name, results, operands, **options).results[0]
+    """Create an op of a dialect that may not be loaded yet."""
+    context = options["loc"].context
+    knows(context, name)
+    return ir_of(context).Operation.create(name, results, operands, **options).operation
 
 
-def tensor_like(model: Mlir, dims: tuple[int | None, ...] | None, location: Mlir) -> Mlir:
-    """A tensor type of these dims with the element type and encoding of `model`."""
-    ir = ir_of(model)
-    if dims is None:
-        return ir.UnrankedTensorType.get(model.element_type, loc=location)
-    sizes = [ir.ShapedType.get_dynamic_size() if dim is None else dim for dim in dims]
-    encoding = getattr(model, "encoding", None)
-    return ir.RankedTensorType.get(sizes, model.element_type, encoding, loc=location)
+def operations(root: Mlir) -> list[Mlir]:
+    """An op and all inside it, in the order of `Op.number`."""
+    ir, found = ir_of(root), []
+    advance = ir.WalkResult.ADVANCE
+
+    def visit(operation: Mlir) -> Mlir:
+        found.append(operation)
+        return advance
+
+    root.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found

@@ -2,16 +2,19 @@
 
 import io
 import os
-import sys
+import re
+from collections.abc import Iterator
+from tempfile import TemporaryDirectory
 
-from tosalint.diagnostics.codes import Code
-from tosalint.mlir.bindings import Mlir
-from tosalint.mlir.file_unit import FileUnit
-from tosalint.mlir.read import operations
-from tosalint.source.misprints import may_have_empty_yields, mend_empty_yields
-from tosalint.source.scanning import Span, edited
-from tosalint.source.text import Syntax
-from tosalint.source.weights import external_resources
+from tosalint.graph.ops import Op, Syntax
+from tosalint.graph.schema import Schemas
+from tosalint.mlir.bindings import Mlir, operations
+from tosalint.syntax.reader import Reader
+from tosalint.syntax.streaming import read_text
+from tosalint.syntax.writer import Writer
+
+_EMPTY_YIELD = re.compile(rb"tosa\.yield +[:{]")
+"""Upstream prints a yield of no values in a form that it cannot read."""
 
 
 def _loses_types(loop: Mlir) -> bool:
@@ -20,45 +23,43 @@ def _loses_types(loop: Mlir) -> bool:
     return any(operand.type != argument.type for operand, argument in pairs)
 
 
-def _printed(unit: FileUnit, generic: bool, with_locations: bool) -> bytes:
-    options = {"enable_debug_info": with_locations, "print_generic_op_form": generic}
-    if sys.platform == "linux" and os.path.isdir("/proc/self/fd"):
-        # Given a path, the printer does not call back into Python for every token.
-        with open(os.memfd_create("tosalint"), "rb") as memory:
-            path = f"/proc/self/fd/{memory.fileno()}"
-            unit.root.print(file=path, binary=True, assume_verified=True, **options)
-            return memory.read()
-    return bytes(unit.root.get_asm(binary=True, assume_verified=True, **options))
+def _printed(module: Mlir, generic: bool, options: dict[str, object]) -> bytes:
+    # Given a path, the printer does not call back into Python for every token.
+    with TemporaryDirectory() as folder:
+        path = os.path.join(folder, "module.mlir")
+        module.print(
+            file=path, binary=True, assume_verified=True, print_generic_op_form=generic, **options
+        )
+        with open(path, "rb") as file:
+            return file.read()
 
 
-def as_text(unit: FileUnit, syntax: Syntax | None, with_locations: bool) -> bytes:
-    syntax = syntax or unit.syntax
-    # The custom printers trust the verifier, and lose whatever it would have refused.
-    if any(finding.code == Code.UPSTREAM_REJECTS for finding in unit.backstop().findings):
-        syntax = "generic"
-    if with_locations:
-        unit.settle_locations()
-    text = _printed(unit, syntax == "generic", with_locations)
+def as_text(module: Mlir, syntax: Syntax, schemas: Schemas, **options: object) -> Iterator[bytes]:
+    """The custom printers trust the verifier, so a module that it rejects needs "generic"."""
+    text = _printed(module, syntax == "generic", options)
     if syntax != "generic" and b"tosa.while_loop" in text:
-        loops = (op for op in operations(unit.root) if op.name == "tosa.while_loop")
+        loops = (op for op in operations(module) if op.name == "tosa.while_loop")
         if any(map(_loses_types, loops)):
-            syntax, text = "generic", _printed(unit, True, with_locations)
-    if may_have_empty_yields(text):
-        decoded = text.decode()
-        whole = Span(0, len(decoded))
-        text = edited(decoded, mend_empty_yields(decoded, whole), whole).encode()
-    if syntax == "keyword":
-        from tosalint.source.respelling import to_keywords
-        from tosalint.source.streaming import read_text
+            syntax, text = "generic", _printed(module, True, options)
+    text += b"" if text.endswith(b"\n") else b"\n"
+    if syntax != "keyword" and not _EMPTY_YIELD.search(text):
+        yield text
+        return
+    with read_text("", [text]) as source:
+        reader = Reader(source.text, source.weights, schemas)
 
-        text = to_keywords(read_text(unit.piece.source.name, [text], keep_weights=True)).encode()
-    ending = b"" if text.endswith(b"\n") else b"\n"
-    ending += external_resources(unit.piece.source, unit.piece.span).encode()
-    return text + ending
+        def respell(op: Op) -> bool:
+            if op.name == "tosa.yield":
+                return not op.operands
+            has_keywords = (
+                op.name in schemas and op.dialect == "tosa" and op.name not in reader.forms
+            )
+            return syntax == "keyword" and has_keywords and bool(op.attributes)
+
+        yield from source.written(Writer(reader, syntax, respell).edits(reader.root))
 
 
-def as_bytecode(unit: FileUnit) -> bytes:
-    unit.settle_locations()
+def as_bytecode(module: Mlir) -> bytes:
     buffer = io.BytesIO()
-    unit.root.write_bytecode(buffer)
+    module.write_bytecode(buffer)
     return buffer.getvalue()

@@ -1,88 +1,118 @@
-"""Writes a refinement into the module."""
+"""Writes a patched graph into the live module that it was read from."""
 
-from tosalint.analysis.refinement import CAST, Refinement, Use
-from tosalint.graph.ops import Op, Value
-from tosalint.graph.types import Dims
-from tosalint.mlir.bindings import Mlir, create, ir_of, tensor_like
+from collections.abc import Sequence
+
+from tosalint.graph.ops import Block, Op, Value
+from tosalint.graph.recursion import descend
+from tosalint.mlir.bindings import Mlir, create, ir_of
 from tosalint.mlir.read import Graph
 
 
-def set_signature(function: Mlir, inputs: Mlir = None, results: Mlir = None) -> None:
-    ir, old = ir_of(function), function.attributes["function_type"].value
-    inputs = old.inputs if inputs is None else inputs
-    results = old.results if results is None else results
-    signature = ir.FunctionType.get(inputs, results, context=function.context)
-    function.attributes["function_type"] = ir.TypeAttr.get(signature, context=function.context)
+def write(graph: Graph, root: Op) -> None:
+    _Writer(graph).run(root)
 
 
-def is_unused(operation: Mlir) -> bool:
-    return all(next(iter(result.uses), None) is None for result in operation.results)
+class _Writer:
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._convert = graph, graph.convert
+        self._point = ir_of(graph.handles[0]).InsertionPoint
+        self._old: dict[Value, tuple[Graph, Value]] = {}
+        """The values that stay, as they were read."""
+        self._made: dict[Value, Mlir] = {}
+        self._staying: list[tuple[Op, Op, Graph]] = []
+        self._doomed: list[Mlir] = []
 
-
-class Writer:
-    def __init__(self, graph: Graph, refinement: Refinement) -> None:
-        self._graph, self._refinement = graph, refinement
-        self._location = graph.handles[0].location
-        self._types: dict[tuple[Mlir, Dims | None], Mlir] = {}
-        self._casts: dict[tuple[Value, Dims | None], Mlir] = {}
-        self._bypassed: set[Op] = set()
-        self.reshaped = False
-        """Whether ops were added or removed, so that the graph no longer lines up."""
-
-    def _like(self, model: Mlir, dims: Dims | None) -> Mlir:
-        found = self._types.get((model, dims))
-        if found is None:
-            found = self._types[model, dims] = tensor_like(model, dims, self._location)
-        return found
-
-    def write(self) -> None:
-        graph = self._graph
-        for value, dims in self._refinement.types.items():
-            handle = graph.value(value)
-            handle.set_type(self._like(handle.type, dims))
-        for function, shapes in self._refinement.results.items():
-            handle = graph.handle(function)
-            old = handle.attributes["function_type"].value.results
-            results = [
-                t if d is None else self._like(t, d) for t, d in zip(old, shapes, strict=True)
-            ]
-            set_signature(handle, results=results)
-        for use in self._refinement.uses:
-            graph.handle(use.user).operands[use.position] = self._supply(use)
-            self.reshaped = True
-        for op in reversed(graph.ops):
-            if op.template.name == CAST:
-                self._drop_if_needless(op)
-
-    def _supply(self, use: Use) -> Mlir:
-        """The operand's value with the wanted dims: the source of a cast, or a new cast."""
-        value = use.user.operands[use.position]
-        handle, owner = self._graph.value(value), value.owner
-        wanted = self._like(handle.type, use.dims)
-        if isinstance(owner, Op) and owner.name == CAST:
-            source = self._graph.handle(owner).operands[0]
-            if source.type == wanted:
-                self._bypassed.add(owner)
-                return source
-        point, anchor = ir_of(handle).InsertionPoint, self._graph.handle(use.user)
-        if owner is None or use.narrows:
-            return create(CAST, [wanted], [handle], loc=anchor.location, ip=point(anchor))
-        if (value, use.dims) not in self._casts:
-            # Right after the definition, one cast can serve all users.
-            if isinstance(owner, Op):
-                anchor = self._graph.handle(owner)
-                place = point.after(anchor)
-            else:
-                place = point.at_block_begin(self._graph.block(owner))
-            cast = create(CAST, [wanted], [handle], loc=anchor.location, ip=place)
-            self._casts[value, use.dims] = cast
-        return self._casts[value, use.dims]
-
-    def _drop_if_needless(self, op: Op) -> None:
-        handle, retyped = self._graph.handle(op), self._refinement.types
-        source, result = handle.operands[0], handle.results[0]
-        changed = op.operands[0] in retyped or op.results[0] in retyped
-        if (changed and source.type == result.type) or (op in self._bypassed and is_unused(handle)):
-            result.replace_all_uses_with(source)
+    def run(self, root: Op) -> None:
+        self._op(root, self._graph.root, self._graph, 0)
+        for op, old, graph in self._staying:
+            for position, (value, before) in enumerate(zip(op.operands, old.operands, strict=True)):
+                if value.owner and self._old.get(value) != (graph, before):
+                    graph.handle(old).operands[position] = self._value(value)
+        for handle in reversed(self._doomed):
             handle.erase()
-            self.reshaped = True
+
+    def _value(self, value: Value) -> Mlir:
+        if value in self._made:
+            return self._made[value]
+        graph, old = self._old.get(value) or (self._graph, value)
+        return graph.value(old)
+
+    def _keep(self, values: Sequence[Value], before: Sequence[Value], graph: Graph) -> None:
+        for value, old in zip(values, before, strict=False):
+            self._old[value] = graph, old
+            if value.type is not old.type and value.type != old.type:
+                graph.value(old).set_type(self._convert.type_handle(value.type))
+
+    def _op(self, op: Op, old: Op, graph: Graph, depth: int) -> None:
+        handle = graph.handle(old)
+        is_remade = op.name != old.name or len(op.operands) != len(old.operands)
+        if is_remade:
+            made = self._create(op, handle.location, self._point(handle))
+        else:
+            self._staying.append((op, old, graph))
+            self._keep(op.results, old.results, graph)
+            if op.attributes is not old.attributes:
+                self._set_attributes(op, handle)
+        for block, before in zip(op.blocks(), old.blocks(), strict=True) if op.regions else ():
+            descend(depth, self._block, block, before, graph, depth + 1)
+        if is_remade:
+            for region, blocks in zip(made.regions, old.regions, strict=True):
+                for block in blocks:
+                    graph.block(block).append_to(region)
+            self._doomed.append(handle)
+
+    def _set_attributes(self, op: Op, handle: Mlir) -> None:
+        old = op.as_read.attributes
+        for name in old.keys() - op.attributes.keys():
+            del handle.attributes[name]
+        for name, value in op.attributes.items():
+            if value is not old.get(name):
+                handle.attributes[name] = self._convert.attribute_handle(op.template, name)
+
+    def _create(self, op: Op, location: Mlir, point: Mlir) -> Mlir:
+        convert = self._convert
+        handle = create(
+            op.name,
+            [convert.type_handle(value.type) for value in op.results],
+            [self._value(value) for value in op.operands],
+            attributes={
+                name: convert.attribute_handle(op.template, name) for name in op.attributes
+            },
+            regions=len(op.regions),
+            loc=location,
+            ip=point,
+        )
+        self._made.update(zip(op.results, handle.results, strict=True))
+        return handle
+
+    def _block(self, block: Block, old: Block, graph: Graph, depth: int) -> None:
+        self._keep(block.arguments, old.arguments, graph)
+        for value in block.arguments[len(old.arguments) :]:
+            written, location = (
+                self._convert.type_handle(value.type),
+                graph.handle(old.parent).location,
+            )
+            self._made[value] = graph.block(old).add_argument(written, location)
+        # In a copied function, `old` is the copy of the block that was read.
+        unseen = dict(zip((block.source or block).ops, old.ops, strict=True))
+        twins, places = dict(unseen), {}
+        for op in (op for op in block.ops if not op.is_new):
+            if op.as_read in unseen:
+                places[op] = unseen.pop(op.as_read), graph
+                last = graph.handle(places[op][0])
+            else:  # copied now, before the original is changed
+                last = graph.handle(twins[op.as_read]).clone(ip=self._point.after(last)).operation
+                copy = Graph(last, self._convert)
+                places[op] = copy.root, copy
+        upcoming = iter(places.values())
+        following = next(upcoming, None)
+        for op in block.ops:
+            if op.is_new:
+                point = self._point(
+                    following[1].handle(following[0]) if following else graph.block(old)
+                )
+                self._create(op, self._graph.handle(op.as_read).location, point)
+            else:
+                self._op(op, *places[op], depth)
+                following = next(upcoming, None)
+        self._doomed += [graph.handle(op) for op in unseen.values()]

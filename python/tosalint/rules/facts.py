@@ -1,9 +1,17 @@
 """What the analysis knows about a value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tosalint.graph.types import Dims, Element, ShapeType, TensorType, Type, spell_tensor
+from tosalint.graph.types import (
+    Dims,
+    Element,
+    ShapeType,
+    TensorType,
+    Type,
+    may_be_equal,
+    spell_tensor,
+)
 from tosalint.solver.forms import Size, Symbol, symbols_of
 from tosalint.solver.progression import brief
 from tosalint.solver.solver import Solver
@@ -34,6 +42,10 @@ class Opaque(NamedTuple):
 
 
 Fact = Tensor | Shape | Opaque
+
+
+def spell_list(sizes: Sequence[Size]) -> str:
+    return f"[{', '.join(map(brief, sizes))}]"
 
 
 def declared(type: Type) -> Fact:
@@ -90,4 +102,10 @@ def unify(solver: Solver, known: Fact, other: Fact) -> Fact | None:
         ):
             return known._replace(element=other.element)
         return None
-    return known if str(known) == str(other) else None
+    return known if str(known) == str(other) or _may_be_alike(known, other) else None
+
+
+def _may_be_alike(one: Fact, other: Fact) -> bool:
+    if isinstance(one, Opaque) and isinstance(other, Opaque):
+        return may_be_equal(one.type, other.type)
+    return False

@@ -1,56 +1,41 @@
-"""Which rule checks which op, and what that op's operands and results are called."""
+"""The ops that have a description."""
 
-from __future__ import annotations
+from collections.abc import Iterable
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from tosalint.graph.ops import Op
+from tosalint.rules.description import Description, Role
+from tosalint.rules.std import functions, values
+from tosalint.rules.tosa import (
+    broadcast,
+    constants,
+    control,
+    convolution,
+    layout,
+    named_dims,
+    pooling,
+    reduction,
+    rescale,
+    reshape,
+    resize,
+    same_shape,
+    shape_values,
+    variables,
+)
 
-if TYPE_CHECKING:
-    from tosalint.rules.site import Site
-
-Check = Callable[["Site"], None]
-
-
-class Slot(NamedTuple):
-    name: str
-    kind: str
-    """"tensor", "shape" or "any"."""
-    variadic: bool
-
-
-class Rule(NamedTuple):
-    check: Check
-    operands: tuple[Slot, ...]
-    results: tuple[Slot, ...]
-    regions: int
-    contextual: bool
-    """Whether the outcome depends on more than the op and its operands."""
-    elementwise: bool
-    """Whether a size passes from operand to result on the same axis."""
-
-
-RULES: dict[str, Rule] = {}
+_FAMILIES = (
+    broadcast, constants, control, convolution, layout, named_dims, pooling, reduction, rescale,
+    reshape, resize, same_shape, shape_values, variables, functions, values,
+)  # fmt: skip
 
 
-def _slots(text: str) -> tuple[Slot, ...]:
-    words = [word.partition(":") for word in text.split()]
-    return tuple(Slot(name.lstrip("*"), kind or "tensor", "*" in name) for name, _, kind in words)
+class Registry:
+    def __init__(self, more: Iterable[Description] = ()) -> None:
+        own = [description for family in _FAMILIES for description in family.OPS]
+        self.descriptions = {description.name: description for description in (*own, *more)}
+        self.schemas = {name: found.schema for name, found in self.descriptions.items()}
 
+    def of(self, op: Op) -> Description | None:
+        return None if op.template.is_unread else self.descriptions.get(op.template.name)
 
-def rule(
-    ops: str, schema: str, *, regions: int = 0, contextual: bool = False, elementwise: bool = False
-) -> Callable[[Check], Check]:
-    """Register a rule for ops, named without `tosa.` and separated by spaces.
-
-    The schema names operands and results: `input *rest size:shape -> output`. A name is a tensor
-    unless it says `:shape` or `:any`, and `*` marks a list.
-    """
-    operands, results = map(_slots, schema.split("->"))
-
-    def register(check: Check) -> Check:
-        for name in ops.split():
-            entry = Rule(check, operands, results, regions, contextual or regions > 0, elementwise)
-            RULES[name if "." in name else f"tosa.{name}"] = entry
-        return check
-
-    return register
+    def role(self, op: Op) -> Role | None:
+        return found.role if (found := self.of(op)) else None

@@ -1,8 +1,9 @@
 """Requirements on shapes that many rules share. Each raises a Violation if it cannot hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tosalint.diagnostics.codes import Code
+from tosalint.graph.numbers import Scalar
 from tosalint.graph.types import ShapeType, spell_tensor
 from tosalint.rules.facts import Shape, Tensor
 from tosalint.rules.formula import Explainer
@@ -29,7 +30,7 @@ def dims(site: Site, name: str, rank: int, why: str = "") -> tuple[Size, ...]:
     if tensor.dims is None:
         found = tuple(site.solver.unknown() for _ in range(rank))
         ranked = tensor._replace(dims=found)
-        site.surroundings.ranked(site.value(name), ranked)
+        site.analyser.ranked(site.value(name), ranked)
         for index, operand in enumerate(site.op.operands):
             if operand is site.value(name):
                 site.facts[index] = ranked
@@ -106,7 +107,7 @@ def within(
 
 def axis(site: Site, name: str, rank: int | None) -> int:
     """The `axis` attribute, which must name a dim of the operand."""
-    found = site.integer("axis")
+    found = int(site.number("axis").value)
     if found >= 0 and (rank is None or found < rank):
         return found
     if rank is None:
@@ -130,7 +131,7 @@ def result(
 
     A mismatch gets a note on the source of its letter, or else of the operand `about`.
     """
-    written, element = site.tensor_type(name)
+    written, element, _ = site.tensor_type(name)
     if written is not None:
         if len(written) != len(sizes):
             message = f"{name} has rank {len(written)}, but needs rank {len(sizes)}"
@@ -169,3 +170,13 @@ def shape_result(site: Site, entries: Sequence[Size]) -> None:
 def shape_length(site: Site, length: int) -> None:
     if (found := site.written("output")) != ShapeType(length):
         raise site.fault(Code.LIST_LENGTH, f"output is {found}, but must be {ShapeType(length)}")
+
+
+def each(
+    site: Site, name: str, is_wrong: Callable[[Scalar], bool], wanted: str, help: str | None = None
+) -> None:
+    """A condition on every element of an operand, if that is a constant."""
+    constant = site.constant(name)
+    if constant and (found := constant.first(is_wrong)):
+        message = f"{constant.spell(name, found[0])} is {found[1]}, but must be {wanted}"
+        raise site.fault(Code.VALUE_RANGE, message, name, help=help)

@@ -1,26 +1,22 @@
 """One op with what is known of its operands: all that a rule can see."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Elements, Enumerator, Integers, Number, Signature, SymbolName
 from tosalint.graph.ops import Block, Op, Value
+from tosalint.graph.schema import Schema, Slot
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, Type, element_named
-from tosalint.rules.facts import Fact, Shape, Tensor, sizes_in
-from tosalint.rules.registry import Rule, Slot
+from tosalint.rules.data import Constant
+from tosalint.rules.facts import Fact, Shape, Tensor, sizes_in, spell_list
+from tosalint.rules.spatial import Axis, StrideRepair
 from tosalint.rules.violation import Source, Subject, Violation
 from tosalint.solver.forms import Size, resolve
-from tosalint.solver.progression import brief, show
+from tosalint.solver.progression import show
 from tosalint.solver.solver import Solver, causes_of
-
-if TYPE_CHECKING:
-    from tosalint.rules.axes import Axis
-    from tosalint.rules.stride_repair import StrideRepair
 
 Kind = TypeVar("Kind")
 _KINDS: dict[str, type | tuple[type, ...]] = {
@@ -31,7 +27,7 @@ _KINDS: dict[str, type | tuple[type, ...]] = {
 _I32 = range(-(2**31), 2**31)
 
 
-class Surroundings(Protocol):
+class Analyser(Protocol):
     """What the analysis does for a rule."""
 
     solver: Solver
@@ -52,16 +48,18 @@ class Surroundings(Protocol):
     def call(self, call: Op, callee: Op, arguments: Sequence[Fact]) -> Sequence[Fact] | None:
         """Check a callee and give what it returns, if that can be known."""
 
+    def constant(self, value: Value) -> Constant | None:
+        """The data of a value that is a constant, or a mere view of one."""
+
     def ranked(self, value: Value, fact: Tensor) -> None:
         """Remember the rank that an unranked value was found to have."""
 
 
 class Site:
-    def __init__(self, op: Op, facts: Sequence[Fact], surroundings: Surroundings) -> None:
+    def __init__(self, op: Op, facts: Sequence[Fact], analyser: Analyser) -> None:
         self.op = op
-        self.name = op.name.removeprefix("tosa.")
-        self.surroundings = surroundings
-        self.solver = surroundings.solver
+        self.analyser = analyser
+        self.solver = analyser.solver
         self.facts = list(facts)
         self.results: list[Fact | None] = [None] * len(op.results)
         self.violations: list[Violation] = []
@@ -71,14 +69,24 @@ class Site:
         self.subjects: dict[str, Subject] = {}
         self.axes: Sequence[Axis] = ()
         self.repair: StrideRepair | None = None
+        self.is_well_formed = False
 
-    def bind(self, rule: Rule) -> None:
-        """Name the operands and results, checking their number and kinds."""
-        self.operand_index = self._bind("operand", rule.operands, self.op.operands)
-        self.result_index = self._bind("result", rule.results, self.op.results)
-        if len(self.op.regions) != rule.regions:
+    def bind(self, schema: Schema) -> None:
+        """Name the operands and results, and check that the op is made as the schema says."""
+        self.operand_index = self._bind("operand", schema.operands, self.op.operands)
+        self.result_index = self._bind("result", schema.results, self.op.results)
+        if len(self.op.regions) != schema.regions:
             found = counted(len(self.op.regions), "region")
-            raise Violation(Code.MALFORMED_OP, f"has {found}, but needs {rule.regions}")
+            raise Violation(Code.MALFORMED_OP, f"has {found}, but needs {schema.regions}")
+        for name, field in schema.fields.items():
+            value = self.op.attributes.get(name)
+            if value is None and not field.optional:
+                raise Violation(Code.MALFORMED_OP, f"needs the attribute '{name}' ({field.wanted})")
+            if value is not None and not field.accepts(value):
+                other = f", not {value.element}" if isinstance(value, Number) else ""
+                message = f"attribute '{name}' must be {field.wanted}{other}"
+                raise Violation(Code.MALFORMED_OP, message)
+        self.is_well_formed = True
 
     @staticmethod
     def _bind(role: str, slots: Sequence[Slot], values: Sequence[Value]) -> dict[str, int]:
@@ -122,7 +130,10 @@ class Site:
         return found
 
     def element(self, name: str) -> Element:
-        return self.tensor_type(name).element
+        """That of an operand or result, or the one that an attribute names."""
+        if name in self:
+            return self.tensor_type(name).element
+        return element_named(self._attribute(name, OtherType).text)
 
     def fact(self, name: str) -> Fact:
         return self.facts[self.operand_index[name]]
@@ -131,6 +142,10 @@ class Site:
         found = self.fact(name)
         assert isinstance(found, Tensor)
         return found
+
+    def constant(self, name: str) -> Constant | None:
+        """Only for an operand that the op's description `reads`."""
+        return self.analyser.constant(self.value(name))
 
     def entries(self, name: str) -> tuple[Size, ...]:
         found = self.fact(name)
@@ -147,48 +162,29 @@ class Site:
                 return len(dims)
         return None
 
-    def attribute(self, name: str, kind: type[Kind], wanted: str) -> Kind:
-        found = self.op.attributes.get(name)
-        if found is None:
-            raise Violation(Code.MALFORMED_OP, f"needs the attribute '{name}' ({wanted})")
-        if not isinstance(found, kind):
-            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be {wanted}")
+    def _attribute(self, name: str, kind: type[Kind]) -> Kind:
+        found = self.op.attributes[name]
+        assert isinstance(found, kind)
         return found
 
     def flag(self, name: str) -> bool:
-        return self.attribute(name, bool, "true or false")
-
-    def text(self, name: str) -> str:
-        return self.attribute(name, str, "a string")
+        return self.op.attributes.get(name) is True
 
     def number(self, name: str) -> Number:
-        return self.attribute(name, Number, "a number")
+        return self._attribute(name, Number)
 
-    def integer(self, name: str) -> int:
-        value, element = self.attribute(name, Number, "an i32")
-        if element.name != "i32":
-            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be an i32, not {element}")
-        return int(value)
-
-    def integers(self, name: str, bits: int = 64) -> tuple[int, ...]:
-        wanted = f"an array<i{bits}: ...>"
-        found = self.attribute(name, Integers, wanted)
-        if found.bits != bits:
-            raise Violation(Code.MALFORMED_OP, f"attribute '{name}' must be {wanted}")
-        return found.values
+    def integers(self, name: str) -> tuple[int, ...]:
+        return self._attribute(name, Integers).values
 
     def elements(self, name: str) -> Elements:
-        return self.attribute(name, Elements, "a dense tensor")
+        return self._attribute(name, Elements)
 
     def enumerator(self, name: str) -> str:
-        return self.attribute(name, Enumerator, "a TOSA enumerator").case
-
-    def element_attribute(self, name: str) -> Element:
-        return element_named(self.attribute(name, OtherType, "an element type").text)
+        return self._attribute(name, Enumerator).case
 
     def symbol_name(self, name: str) -> str:
-        found = self.op.attributes.get(name)
-        return found.name if isinstance(found, SymbolName) else self.text(name)
+        found = self.op.attributes[name]
+        return found.name if isinstance(found, SymbolName) else self._attribute(name, str)
 
     def sizes(self, name: str, length: int, why: str = "") -> tuple[Size, ...]:
         """A list such as pad or stride, whether it is an attribute or a shape operand."""
@@ -253,10 +249,6 @@ class Site:
         )
         violation.unknown_from = causes_of(map(resolve, dims))
         return violation
-
-
-def spell_list(sizes: Sequence[Size]) -> str:
-    return f"[{', '.join(map(brief, sizes))}]"
 
 
 def _spell(fact: Fact) -> str:

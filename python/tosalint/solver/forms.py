@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import count
 from math import gcd
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from tosalint.solver.conditions import Condition
+from typing import Any, TypeAlias
 
 _clock = count()
 
@@ -29,7 +26,8 @@ class Symbol:
         self.high = high
         self.value: Size | None = None
         self.causes: tuple[object, ...] = ()
-        self.watchers: list[Condition] = []
+        self.watchers: list[Any] = []
+        """The solver's conditions that wait for a change."""
 
     def __lt__(self, other: Symbol) -> bool:
         return self.number < other.number

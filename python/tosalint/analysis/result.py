@@ -1,0 +1,54 @@
+"""What an analysis is asked, and what it found."""
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import NamedTuple
+
+from tosalint.analysis.findings import Finding
+from tosalint.analysis.frames import Frame
+from tosalint.analysis.symbols import SymbolTable
+from tosalint.graph.ops import Op
+from tosalint.rules.facts import Fact
+from tosalint.rules.registry import Registry
+from tosalint.rules.site import Site
+from tosalint.solver.solver import Solver
+
+Observer = Callable[[Op, Sequence[Fact], Site | None], None]
+"""Sees each op with its operands after its check; the Site is None if it has no rule."""
+
+
+class Options(NamedTuple):
+    partial: bool = False
+    """The root is a part of a module, so a symbol may be defined elsewhere."""
+    detailed: bool = False
+    """Check each op on its own, with no cache, and keep its Site."""
+    repairable: Container[Op] = ()
+    """Go on as if the stride remainders of these ops had been repaired."""
+    rounding_open: bool = False
+    """Leave the output sizes of those ops unknown, as if they might round either way."""
+    keep_branches: bool = False
+    """Require what any branch requires, as a model with static sizes must meet it all."""
+    entries: Mapping[Op, Sequence[Fact] | None] | None = None
+    """Start only from these functions, with these arguments."""
+    observer: Observer | None = None
+
+    def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> "Options":
+        """To learn all that one function asks of its arguments."""
+        entries = {function: arguments}
+        return self._replace(detailed=True, keep_branches=True, entries=entries, observer=observer)
+
+
+class Result(NamedTuple):
+    root: Op
+    registry: Registry
+    options: Options
+    errors: Sequence[Finding]
+    warnings: Sequence[Finding]
+    failed: frozenset[Op]
+    """The ops that break their rule, also those whose error would be an echo."""
+    roots: Sequence[Frame]
+    """The frames that hold whoever calls: modules, and functions that others can reach."""
+    callees: Mapping[Op, Op]
+    tables: Mapping[Op, SymbolTable]
+    """The table that each function is in."""
+    solver: Solver
+    followed_all_calls: bool

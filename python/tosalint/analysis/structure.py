@@ -1,0 +1,119 @@
+"""What MLIR asks of modules, functions and blocks, whatever the shapes are."""
+
+from collections.abc import Iterator, Sequence
+
+from tosalint.analysis.findings import Finding, Remark
+from tosalint.analysis.result import Result
+from tosalint.analysis.symbols import has_sound_body
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
+from tosalint.graph.types import Type, may_be_equal
+from tosalint.rules.registry import Registry
+
+_VISIBILITIES = (None, "public", "private", "nested")
+_SYMBOLS = (*RETURN_OF, MODULE, "tosa.variable")
+
+
+def _fault(op: Op, message: str, help: str | None = None) -> Finding:
+    return Finding(op, Code.INVALID_IR, message, help=help)
+
+
+def structure_faults(root: Op, registry: Registry) -> list[Finding]:
+    terminators = {n for n, found in registry.descriptions.items() if found.role == "terminator"}
+    special, faults = {*terminators, *_SYMBOLS}, list(_symbol_faults(root, None))
+    parents = [root]
+    for parent in parents:
+        for block in parent.blocks():
+            parents += [op for op in block.ops if op.regions]
+            ops = [op for op in block.ops if op.template.name in special]
+            ops = [op for op in ops if not op.template.is_unread]
+            for op in ops:
+                if op.name in terminators:
+                    faults += _terminator_faults(op, block)
+                else:
+                    faults += _symbol_faults(op, parent)
+            faults += _repeated_symbols(ops)
+            if parent.is_function:
+                faults += _open_end(block, registry)
+    return faults
+
+
+def _terminator_faults(op: Op, block: Block) -> Iterator[Finding]:
+    parent, wanted = block.parent, {end: name for name, end in RETURN_OF.items()}.get(op.name)
+    if op is not block.ops[-1]:
+        if not all(
+            other.template.form == "broken" for other in block.ops[block.ops.index(op) + 1 :]
+        ):
+            yield _fault(op, "must be the last op of its block")
+    # An op that was not understood may be a function whose name is misspelt.
+    elif wanted and parent.name != wanted and not parent.template.is_unread:
+        yield _fault(op, f"must stand directly in a '{wanted}', but stands in a '{parent.name}'")
+
+
+def _open_end(block: Block, registry: Registry) -> Iterator[Finding]:
+    last, end = block.ops[-1] if block.ops else None, RETURN_OF[block.parent.name]
+    is_known = last is None or last.name in _SYMBOLS or registry.of(last)
+    if is_known and not any(registry.role(op) == "terminator" for op in reversed(block.ops)):
+        yield _fault(block.parent, "has a block with no terminator", f"end the block with '{end}'")
+
+
+def _symbol_faults(op: Op, parent: Op | None) -> Iterator[Finding]:
+    visibility = op.attributes.get("sym_visibility")
+    if op.template.is_unread or op.name not in _SYMBOLS:
+        return
+    if visibility not in _VISIBILITIES:
+        yield _fault(op, "has a sym_visibility that is not public, private or nested")
+    if op.symbol and parent and (parent.is_function or parent.dialect == "tosa"):
+        yield _fault(op, f"must stand in a module, but stands in a '{parent.name}'")
+    if op.name != "tosa.variable" and (op.operands or op.results or len(op.regions) != 1):
+        yield _fault(op, "must have one region, and no operands or results")
+    elif op.name == MODULE:
+        if len(op.regions[0]) != 1 or op.regions[0][0].arguments:
+            yield _fault(op, "must have one block, with no arguments")
+        for name in op.attributes.keys() - {"sym_name", "sym_visibility"}:
+            if "." not in name:
+                yield _fault(op, f"attribute '{name}' needs a dialect's prefix", f"write my.{name}")
+    elif op.is_function:
+        if op.symbol is None or op.signature is None:
+            yield _fault(op, "needs the attributes 'sym_name' (a string) and 'function_type'")
+        elif op.regions[0] and not has_sound_body(op):
+            yield _fault(op, "has a first block whose arguments are not those of its function_type")
+        elif not op.regions[0] and visibility in (None, "public"):
+            yield _fault(
+                op, "has no body, so it cannot be public", "write `private` before its name"
+            )
+
+
+def _repeated_symbols(ops: Sequence[Op]) -> Iterator[Finding]:
+    firsts: dict[str, Op] = {}
+    for op in ops:
+        if op.symbol is not None and (first := firsts.setdefault(op.symbol, op)) is not op:
+            remark = Remark(first, f"@{op.symbol} is first defined here")
+            yield _fault(op, f"defines @{op.symbol} a second time")._replace(remarks=[remark])
+
+
+def inexact_types(result: Result) -> list[Finding]:
+    """Calls and returns need the very types of the signature. Inference mends that with casts."""
+    faults: list[Finding] = []
+
+    def compare(
+        op: Op, role: str, values: Sequence[Value], types: Sequence[Type], whose: Op
+    ) -> None:
+        for index, (value, wanted) in enumerate(zip(values, types, strict=False)):
+            if op not in result.failed and not may_be_equal(value.type, wanted):
+                ours, theirs = value.type.text[:200], wanted.text[:200]
+                message = (
+                    f"{role} {index} is {ours}, but @{whose.symbol} has exactly {theirs} there"
+                )
+                faults.append(_fault(op, message, "use tensor.cast, or let inference add it"))
+                return
+
+    for call, callee in result.callees.items():
+        if callee.signature:
+            compare(call, "operand", call.operands, callee.signature.inputs, callee)
+            compare(call, "result", call.results, callee.signature.results, callee)
+    for function in result.tables:
+        for last in (block.ops[-1] for block in function.blocks() if block.ops):
+            if function.signature and result.registry.of(last) and last.name in RETURN_OF.values():
+                compare(last, "operand", last.operands, function.signature.results, function)
+    return faults

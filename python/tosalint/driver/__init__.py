@@ -1,0 +1,1 @@
+"""Documents, settings, and the one place that orders the stages."""

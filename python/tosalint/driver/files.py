@@ -1,0 +1,91 @@
+"""Opens whatever a user's tools wrote. All commands read through here."""
+
+import codecs
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain
+from typing import BinaryIO
+
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import refusal
+from tosalint.rules.registry import Registry
+from tosalint.syntax import limits
+from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff
+from tosalint.syntax.source import Source
+from tosalint.syntax.streaming import read_text
+from tosalint.syntax.weights import CHUNK
+
+BINARY_SUFFIXES = (".mlirbc", ".tosa")
+
+
+def display_name(path: str) -> str:
+    return "<stdin>" if path == "-" else path
+
+
+def read_source(path: str) -> Source:
+    """Read a file, or standard input for `-`; close the source after use. Raises DiagnosticError."""
+    name = display_name(path)
+    try:
+        if path == "-" and sys.stdin is None:
+            raise OSError(0, "standard input is closed")
+        with ExitStack() as opened:
+            file = sys.stdin.buffer if path == "-" else opened.enter_context(open(path, "rb"))
+            status = None if path == "-" else os.fstat(file.fileno())
+            if status and status.st_size > limits.MAX_FILE_BYTES:
+                raise limits.too_large(name, "the file's size", limits.MAX_FILE_BYTES)
+            source = _read(name, file, can_seek=bool(status and stat.S_ISREG(status.st_mode)))
+            if source.weights.is_in(file):
+                opened.pop_all()
+            return source
+    except OSError as error:
+        message = f"cannot read this file: {error.strerror or error}"
+        raise refusal(Code.UNREADABLE_FILE, message, Position(name)) from None
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK), b"")
+
+
+def _read(name: str, file: BinaryIO, can_seek: bool) -> Source:
+    head = file.read(CHUNK)
+    if not head and name.lower().endswith(BINARY_SUFFIXES):
+        help = "copy or export it again"
+        raise refusal(Code.TRUNCATED_FILE, "this file is empty", Position(name), help)
+    kind, chunks = sniff(name, head), chain([head], _chunks(file))
+    if kind in (BYTECODE, FLATBUFFER):
+        return _converted(name, kind, chunks)
+    if kind.startswith("utf-8"):
+        source = read_text(name, chunks, file if can_seek else None)
+    else:
+        source = read_text(name, (t.encode() for t in codecs.iterdecode(chunks, kind, "replace")))
+    source.encoding = kind
+    return source
+
+
+def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from tosalint.mlir import bytecode, flatbuffer
+
+    with TemporaryDirectory() as folder:
+        binary, text = Path(folder, "input"), Path(folder, "output")
+        with binary.open("wb") as file:
+            file.writelines(chunks)
+        if kind == FLATBUFFER:
+            flatbuffer.to_text(name, binary, text)
+        else:
+            schemas = Registry().schemas.items()
+            needy = (
+                op for op, schema in schemas if any(not f.optional for f in schema.fields.values())
+            )
+            syntax = bytecode.to_text(name, binary, text, needy)
+        with text.open("rb") as file:
+            source = read_text(name, _chunks(file))
+    source.converted_to = "keyword" if kind == FLATBUFFER else syntax
+    return source

@@ -1,0 +1,96 @@
+"""A module of the bindings, which is changed in place."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from tosalint.analysis.findings import Finding
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic
+from tosalint.driver.document import Document, upstream_rejects
+from tosalint.graph.locations import Location
+from tosalint.graph.ops import Op
+from tosalint.mlir.bindings import Mlir, knows
+from tosalint.mlir.locations import first_position, plain_location
+from tosalint.mlir.read import Graph
+from tosalint.mlir.upstream import wording
+from tosalint.mlir.upstream.verifier import rejections
+from tosalint.mlir.write import write
+from tosalint.rules.quirks import has_fatal_resource
+from tosalint.rules.registry import Registry
+
+
+class LiveDocument(Document):
+    is_safe_when_broken = False  # upstream's verifier can crash on IR that breaks a rule
+
+    def __init__(self, module: Mlir, registry: Registry, partial: bool = False) -> None:
+        super().__init__(registry, partial)
+        self.module = module
+        self.may_have_resources = True
+        self.unaccepted: list[Op] = []
+        """As of the last `objections`: the ops that keep upstream's passes from running."""
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.module)
+
+    @property
+    def root(self) -> Op:
+        return self.graph.root
+
+    def commit(self, root: Op) -> None:
+        write(self.graph, root)
+        self.changed()
+
+    def changed(self) -> None:
+        vars(self).pop("graph", None)
+
+    def place(self, location: Mlir) -> Position:
+        return first_position(location)
+
+    def position(self, op: Op) -> Position:
+        return self.place(self.graph.handle(op.as_read).location)
+
+    def location(self, op: Op) -> Location | None:
+        return plain_location(self.graph.handle(op.as_read).location)
+
+    def faults(self) -> list[Diagnostic]:
+        return self.diagnostics([self.graph.oversized] if self.graph.oversized else [])
+
+    def objections(self, broken: Collection[Op]) -> list[Finding]:
+        ops = self.graph.ops if self.may_have_resources else ()
+        fatal = [
+            op
+            for op in ops
+            if (rule := self.registry.of(op)) and has_fatal_resource(op, rule.schema)
+        ]
+        self.unaccepted = [*broken, *fatal]
+        avoided = set()
+        for op in self.unaccepted:
+            handle = self.graph.handle(op)
+            while handle is not None and handle not in avoided:
+                avoided.add(handle)
+                handle = handle.parent
+        findings = []
+        if rejected := rejections(self.module, avoided):
+            by_handle = dict(zip(self.graph.handles, self.graph.ops, strict=True))
+            for handle, message in rejected:
+                self.unaccepted.append(by_handle[handle])
+                findings += self._judged(by_handle[handle], message)
+        return findings
+
+    def _judged(self, op: Op, message: str) -> list[Finding]:
+        context = self.module.context
+        if not knows(context, op.name):
+            # A newer TOSA op than the bindings have is checked by its rule.
+            is_excused = self.registry.of(op) or context.allow_unregistered_dialects
+            return (
+                [] if is_excused else [Finding(op, Code.INVALID_IR, "is not an op of its dialect")]
+            )
+        if wording.INEXACT_TYPE.search(message) or (
+            self.partial and wording.UNDEFINED_SYMBOL.search(message)
+        ):
+            return []
+        if op.dialect == "tosa" and not wording.NOT_DOMINATED.search(message):
+            return [upstream_rejects(op, message)]
+        return [Finding(op, Code.INVALID_IR, message)]

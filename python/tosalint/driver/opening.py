@@ -1,0 +1,73 @@
+"""From files to drivers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tosalint.diagnostics.codes import UNREADABLE, Code
+from tosalint.diagnostics.record import Diagnostic, DiagnosticError, RequestError
+from tosalint.driver.dumps import blame_pass
+from tosalint.driver.files import read_source
+from tosalint.driver.settings import Settings
+from tosalint.driver.stages import Driver
+from tosalint.driver.text import TextDocument
+from tosalint.rules.registry import Registry
+from tosalint.syntax.pieces import Piece, split
+from tosalint.syntax.source import Source
+
+_FOREIGN_DUMP = (Code.SYNTAX_ERROR, Code.UNKNOWN_OP, Code.INVALID_IR)
+
+
+def open_piece(piece: Piece, settings: Settings | None = None) -> tuple[TextDocument, Driver]:
+    """Raises DiagnosticError unless the piece can be read whole."""
+    document = TextDocument(piece, Registry())
+    driver = Driver(document, settings)
+    if refusals := [error for error in driver.errors() if error.code in UNREADABLE]:
+        raise DiagnosticError(*refusals)
+    return document, driver
+
+
+@contextmanager
+def open_module(
+    path: str, settings: Settings | None = None
+) -> Iterator[tuple[TextDocument, Driver]]:
+    """For the commands that work on one module."""
+    with read_source(path) as source:
+        pieces = split(source, "between ops")
+        filled = [piece for piece in pieces if not piece.is_blank] or pieces
+        if (count := len(filled)) > 1:
+            raise RequestError(
+                f"{source.name} holds {count} modules or IR dumps, but this takes one"
+            )
+        yield open_piece(filled[0], settings)
+
+
+def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return sorted(
+        diagnostics, key=lambda diagnostic: (diagnostic.line or 0, diagnostic.column or 0)
+    )
+
+
+def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
+    pieces, registry = split(source, "between ops"), Registry()
+    found = [in_order(Driver(TextDocument(piece, registry), settings).check()) for piece in pieces]
+    if any(piece.dump for piece in pieces):
+        # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
+        for piece, diagnostics in zip(pieces, found, strict=True):
+            if not piece.mentions_tosa:
+                diagnostics[:] = [d for d in diagnostics if d.code not in _FOREIGN_DUMP]
+    blame_pass(pieces, found)
+    merged, warned = [], set()
+    for diagnostic in (diagnostic for diagnostics in found for diagnostic in diagnostics):
+        name = diagnostic.message.partition(" ")[0] if diagnostic.code == Code.UNKNOWN_OP else None
+        if name is None or name not in warned:
+            merged.append(diagnostic)
+            warned.add(name)
+    return merged
+
+
+def check_file(path: str, settings: Settings) -> list[Diagnostic]:
+    try:
+        with read_source(path) as source:
+            return check_source(source, settings)
+    except DiagnosticError as error:
+        return list(error.diagnostics)

@@ -1,0 +1,70 @@
+"""A text document as a module of the bindings, for upstream's passes and printers."""
+
+from collections.abc import Iterator
+
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import refusal
+from tosalint.driver.live import LiveDocument
+from tosalint.driver.text import TextDocument
+from tosalint.graph.locations import Location
+from tosalint.graph.ops import Op, Syntax
+from tosalint.mlir import printing
+from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.locations import parser_line
+from tosalint.mlir.parse import ParseError, parse_unverified
+from tosalint.mlir.target_env import restore_empty_lists
+from tosalint.mlir.upstream.wording import UNREGISTERED
+from tosalint.syntax.printer import NO_NAMES, Printer
+from tosalint.syntax.spelling import spell_string
+
+
+class ParsedDocument(LiveDocument):
+    def __init__(self, text: TextDocument, context: Mlir, with_locations: bool) -> None:
+        """Without its own locations, each op can be traced to the text. Raises DiagnosticError."""
+        self.text, reader = text, text.reader
+        self._printer = Printer(reader, self._spell_place if with_locations else None)
+        printed = self._printer.text(text.root)
+        try:
+            chunks = reader.weights.refilled(printed + self._sections(external=False))
+            self._parsed = parse_unverified(chunks, context)
+        except ParseError as error:
+            help = (
+                "use --allow-unregistered-dialect" if UNREGISTERED.search(error.message) else None
+            )
+            op = self._printer.owner(error.line) or text.root
+            message = f"'{op.name}' op cannot be read by upstream MLIR: {error.message}"
+            raise refusal(Code.SYNTAX_ERROR, message, text.position(op), help) from None
+        super().__init__(self._parsed.root, text.registry, text.partial)
+        self.may_have_resources = "dense_resource" in printed
+        if NO_NAMES in printed:
+            restore_empty_lists(self.module)
+
+    def _spell_place(self, offset: int) -> str:
+        source, start = self.text.piece[:2]
+        line, column = source.line_and_column(start + offset)
+        return f"loc({spell_string(source.name.encode(errors='replace').decode())}:{line}:{column})"
+
+    def _sections(self, external: bool) -> str:
+        reader = self.text.reader
+        spans = [section.span for section in reader.sections if section.is_external == external]
+        return "".join(f"\n{{-#\n  {reader.text[start:end]}\n#-}}\n" for start, end in spans)
+
+    def _written_as(self, location: Mlir) -> Op | None:
+        return self._printer.owner(parser_line(location) or 0)
+
+    def place(self, location: Mlir) -> Position:
+        op = self._written_as(location)
+        return self.text.position(op) if op else Position(self.text.piece.source.name)
+
+    def location(self, op: Op) -> Location | None:
+        found = self._written_as(self.graph.handle(op.as_read).location)
+        return self.text.location(found) if found else None
+
+    def as_text(self, syntax: Syntax | None, **options: object) -> Iterator[bytes]:
+        """Only after `objections`: the custom printers lose what the verifier would refuse."""
+        context = self.module.context
+        is_safe = not any(context.is_registered_operation(op.name) for op in self.unaccepted)
+        syntax = (syntax or self.text.syntax) if is_safe else "generic"
+        yield from printing.as_text(self.module, syntax, self.registry.schemas, **options)
+        yield from self.text.reader.weights.refilled(self._sections(external=True))

@@ -1,0 +1,159 @@
+"""The one place that orders the stages and applies the settings."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from tosalint.analysis.findings import Finding
+from tosalint.analysis.result import Options, Result
+from tosalint.analysis.structure import inexact_types, structure_faults
+from tosalint.analysis.walker import analyse
+from tosalint.diagnostics.record import Diagnostic, Report
+from tosalint.driver.document import Document
+from tosalint.driver.settings import Settings
+from tosalint.graph.ops import Op
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import Dims
+
+if TYPE_CHECKING:
+    from tosalint.features.sizes import FunctionSizes
+    from tosalint.features.strides import Repair
+
+
+class _Verdict(NamedTuple):
+    """What tosalint's own rules say about a graph."""
+
+    blocking: list[Diagnostic]
+    """The errors that stop a rewrite."""
+    others: list[Diagnostic]
+    is_sound: bool
+    """Whether every op obeys its rule, so that no error has been ignored either."""
+
+
+class Driver:
+    """Each method gives diagnostics. One that rewrites changes nothing if there is an error."""
+
+    def __init__(self, document: Document, settings: Settings | None = None) -> None:
+        self.document, self.settings = document, settings or Settings()
+        self.options = Options(document.partial)
+        self._result: Result | None = None
+        self._verdict: _Verdict | None = None
+
+    @property
+    def result(self) -> Result:
+        if self._result is None or self._result.root is not self.document.root:
+            self._result = self._analysed(self.document.root)
+        return self._result
+
+    def _analysed(self, root: Op) -> Result:
+        return analyse(root, self.document.registry, self.options)
+
+    def shown(self, findings: Iterable[Finding]) -> list[Diagnostic]:
+        return self.document.diagnostics(f for f in findings if f.code not in self.settings.ignored)
+
+    def _judged(self, result: Result) -> _Verdict:
+        errors = [*result.errors, *structure_faults(result.root, result.registry)]
+        blocking = self.shown(sorted(errors, key=lambda finding: finding.op.number))
+        return _Verdict(
+            blocking, self.shown([*inexact_types(result), *result.warnings]), not errors
+        )
+
+    def _own_verdict(self) -> _Verdict:
+        if self._verdict is None:
+            verdict = self._judged(self.result)
+            self._verdict = verdict._replace(blocking=[*self.document.faults(), *verdict.blocking])
+        return self._verdict
+
+    def _objections(self) -> list[Diagnostic]:
+        verdict = self._own_verdict()
+        if verdict.blocking and not self.document.is_safe_when_broken:
+            return []
+        return self.shown(self.document.objections(() if verdict.is_sound else self.result.failed))
+
+    def errors(self) -> list[Diagnostic]:
+        """Those that no rewrite can mend."""
+        objections = [found for found in self._objections() if found.severity == "error"]
+        return [*self._own_verdict().blocking, *objections]
+
+    def verify(self) -> list[Diagnostic]:
+        verdict = self._own_verdict()
+        return [*verdict.blocking, *verdict.others, *self._objections()]
+
+    def check(self) -> list[Diagnostic]:
+        """All that `verify` finds, what a target does not allow, and what is not checked."""
+        from tosalint.features.target.check import target_findings
+
+        findings = [
+            *target_findings(self.result, self.settings.target),
+            *self.document.unknown_ops(),
+        ]
+        return [*self.verify(), *self.shown(findings)]
+
+    def commit(self, patch: Patch, *, despite_errors: bool = False) -> list[Diagnostic]:
+        """Check a patched copy of the root, and write it unless it has errors, which are given."""
+        root = patch.applied()
+        if root is self.document.root:
+            return []
+        result = self._analysed(root)
+        verdict = self._judged(result)
+        if verdict.blocking and not despite_errors:
+            return verdict.blocking
+        self.document.commit(root)
+        self._result, self._verdict = result, verdict
+        return []
+
+    def infer(self, convert_results: bool) -> list[Diagnostic]:
+        from tosalint.features.infer import refined
+
+        return self.errors() or self.commit(refined(self.result, convert_results))
+
+    def fix_strides(self) -> list["Repair"]:
+        """Gives the repairs that were made. Other errors stay."""
+        from tosalint.features.strides import plan_repairs, repaired
+
+        repairs = [] if self.document.faults() else plan_repairs(self.result)
+        self.commit(repaired(self.document.root, repairs), despite_errors=True)
+        return repairs
+
+    def sizes(self, name: str | None) -> list["FunctionSizes"]:
+        """Raises DiagnosticError if the module cannot be read, RequestError for a wrong name."""
+        from tosalint.features.input_shapes import entry_function
+        from tosalint.features.sizes import entry_points, legal_sizes
+
+        document, root = self.document, self.document.root
+        Report(tuple(document.faults())).raise_for_errors()
+        chosen = entry_points(root) if name is None else [entry_function(root, name)]
+        return [legal_sizes(root, document.registry, self.options, f, document) for f in chosen]
+
+    def specialize(self, shapes: Mapping[int, Dims], name: str | None) -> list[Diagnostic]:
+        """Raises RequestError for a bad request."""
+        from tosalint.features import specialize
+        from tosalint.features.input_shapes import entry_function, given_arguments, nearest_sizes
+
+        if faults := self.document.faults():
+            return faults
+        root, registry = self.document.root, self.document.registry
+        function = entry_function(root, name)
+        arguments, contradictions = given_arguments(function, shapes)
+        if contradictions:
+            return self.document.diagnostics(contradictions)
+        result = analyse(root, registry, self.options._replace(entries={function: arguments}))
+        if errors := self.shown(result.errors):
+            # If some sizes are legal, the given ones are the one mistake.
+            advice = nearest_sizes(self.sizes(function.symbol)[0], shapes)
+            return self.shown([result.errors[0]._replace(help=advice)]) if advice else errors
+        if errors := [found for found in self.verify() if found.severity == "error"]:
+            return errors
+
+        def entry_in(copy: Op) -> Op:
+            return next(
+                op
+                for op in copy.walk()
+                if op.as_read is function.as_read and op.symbol == function.symbol
+            )
+
+        result = self._analysed(specialize.with_arguments(result, function).applied())
+        if errors := self._judged(result).blocking:  # another function calls it with other sizes
+            return errors
+        static = specialize.made_static(result, entry_in(result.root)).applied()
+        warnings = self.shown(specialize.still_dynamic(entry_in(static)))
+        return self.commit(Patch(static)) or self.verify() or warnings

@@ -1,0 +1,108 @@
+"""A module that was read from text, and is changed by edits to that text."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from tosalint.analysis.findings import Finding
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic
+from tosalint.driver.document import Document, upstream_rejects
+from tosalint.graph.locations import Location
+from tosalint.graph.ops import MODULE, Op, Syntax
+from tosalint.graph.types import dims_of
+from tosalint.rules.registry import Registry
+from tosalint.syntax.pieces import Piece
+from tosalint.syntax.reader import Reader
+from tosalint.syntax.source import Edit
+
+
+class TextDocument(Document):
+    def __init__(self, piece: Piece, registry: Registry) -> None:
+        self.piece = piece
+        self.reader = Reader(piece.text, piece.source.weights, registry.schemas)
+        self._root = self.reader.root
+        # A pass on functions dumps them without the module that declares their symbols.
+        super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)
+
+    @property
+    def root(self) -> Op:
+        return self._root
+
+    @property
+    def syntax(self) -> Syntax:
+        """The one that the file's producer reads."""
+        return self.piece.source.converted_to or self.reader.syntax
+
+    def commit(self, root: Op) -> None:
+        self._root = root
+
+    def edits(self) -> list[Edit]:
+        """All changes so far, as edits to the whole file."""
+        from tosalint.syntax.writer import Writer
+
+        if self._root is self.reader.root:
+            return []
+        edits, shift = Writer(self.reader, self.reader.syntax).edits(self._root), self.piece.start
+        return [Edit(start + shift, end + shift, text) for start, end, text in edits]
+
+    def at(self, offset: int) -> Position:
+        return self.piece.source.position(self.piece.start + offset)
+
+    def position(self, op: Op) -> Position:
+        if op.as_read is self.reader.root and self.reader.is_wrapped:
+            return Position(self.piece.source.name)
+        return self.at(op.as_read.offset)
+
+    def location(self, op: Op) -> Location | None:
+        return self.reader.location_of(op.as_read)
+
+    def faults(self) -> list[Diagnostic]:
+        return [
+            Diagnostic(f.message, self.at(f.offset), f.code, help=f.help)
+            for f in self.reader.faults
+        ]
+
+    def objections(self, broken: Collection[Op]) -> list[Finding]:
+        findings, descriptions = list(self._foreign[0]), self.registry.descriptions
+        for op in self._root.walk():
+            rule = descriptions.get(op.template.name)
+            if rule and rule.quirk and op not in broken and not op.template.is_unread:
+                operands = [dims_of(value.type) for value in op.operands]
+                if mistake := rule.quirk(op, operands, dims_of(op.results[0].type)):
+                    findings.append(upstream_rejects(op, mistake))
+        return findings
+
+    def _is_foreign(self, op: Op) -> bool:
+        if op.template.is_unread:
+            return op.template.form == "opaque"
+        return not (
+            op.template.name in self.registry.descriptions or op.is_function or op.name == MODULE
+        )
+
+    @cached_property
+    def _foreign(self) -> tuple[list[Finding], list[Op]]:
+        """What upstream has against the ops that have no rule, and those that it does not know."""
+        root = self.reader.root
+        if not any(map(self._is_foreign, {op.template: op for op in root.walk()}.values())):
+            return [], []
+        from tosalint.mlir.upstream.foreign import foreign_findings, is_frame
+
+        findings, unknown = foreign_findings(root, self.reader, self._is_foreign)
+        kept = [found for found in findings if not is_frame(found.op)]
+        if not unknown:
+            return kept, unknown
+        # The text is from another toolchain, so its spelling of an op may be right there.
+        unknown += [found.op for found in kept if found.code == Code.SYNTAX_ERROR]
+        return [found for found in kept if found.code != Code.SYNTAX_ERROR], unknown
+
+    def unknown_ops(self) -> list[Finding]:
+        groups: dict[str, list[Op]] = {}
+        for op in self._foreign[1]:
+            groups.setdefault(op.name, []).append(op)
+        findings = []
+        for ops in groups.values():
+            uses = f"its {len(ops)} uses keep" if len(ops) > 1 else "it keeps"
+            message = f"is unknown, so it is not checked and {uses} the declared types"
+            findings.append(Finding(ops[0], Code.UNKNOWN_OP, message))
+        return findings

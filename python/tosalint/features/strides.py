@@ -1,0 +1,115 @@
+"""Makes windows round down where a stride leaves a remainder."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tosalint.analysis.frames import by_owner, common, reachable
+from tosalint.analysis.result import Options, Result
+from tosalint.analysis.walker import analyse
+from tosalint.graph.attributes import Integers, Number
+from tosalint.graph.ops import Op, Value
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import Dims, ShapeType, TensorType, element_named
+from tosalint.rules.site import Site
+from tosalint.rules.spatial import Edit
+
+
+class Repair(NamedTuple):
+    site: Site
+    edit: Edit
+
+
+def repaired(root: Op, repairs: Sequence[Repair]) -> Patch:
+    patch = Patch(root)
+    for site, edit in repairs:
+        op = site.op
+        if edit.pad and edit.pad_is_operand:
+            patch.set_operand(op, site.operand_index["pad"], patch.shape(op, edit.pad))
+        elif edit.pad:
+            patch.set_attributes(op, pad=Integers(edit.pad, 64))
+        if any(edit.cuts):
+            start = patch.shape(op, [0] * len(edit.kept[0]))
+            for position, dims in enumerate(edit.kept):  # the input and its scale come first
+                value = op.operands[position]
+                assert isinstance(value.type, TensorType)
+                operands = (value, start, _size(patch, op, value, dims, (0, *edit.cuts, 0)))
+                kept = patch.insert(op, "tosa.slice", operands, value.type.with_dims(dims))
+                patch.set_operand(op, position, kept)
+    return patch
+
+
+def _size(patch: Patch, op: Op, value: Value, dims: Dims, cuts: Sequence[int]) -> Value:
+    if all(dim is not None or not cut for dim, cut in zip(dims, cuts, strict=True)):
+        return patch.shape(op, [dim or -1 for dim in dims])
+    # A size of -1 runs to the end, so a cut from a dynamic dim has to be computed.
+    axes = ({"axis": Number(axis, element_named("i32"))} for axis in range(len(dims)))
+    whole = [patch.insert(op, "tosa.dim", [value], ShapeType(1), axis) for axis in axes]
+    joined = patch.insert(op, "tosa.concat_shape", whole, ShapeType(len(dims)))
+    return patch.insert(op, "tosa.sub_shape", [joined, patch.shape(op, cuts)], joined.type)
+
+
+def plan_repairs(plain: Result) -> list[Repair]:
+    """A repair for each op where floor mode is the one thing that the model can mean."""
+    if not plain.errors:
+        return []
+    root, registry, partial = plain.root, plain.registry, plain.options.partial
+    repairable, attempted = set(root.walk()), set[Op]()
+
+    def note_attempt(op: Op, _: object, site: Site | None) -> None:
+        attempted.update([op] if site and site.repair else [])
+
+    while True:
+        options = Options(partial, detailed=True, repairable=repairable, observer=note_attempt)
+        analysis = analyse(root, registry, options)
+        edits = _edits(analysis)
+        doubtful = {site.op for site, edit in edits if edit is None}
+        # An error that goes away when the rounding is left open speaks against floor mode.
+        either = analyse(
+            root, registry, Options(partial, repairable=repairable, rounding_open=True)
+        )
+        regardless = {(finding.op, finding.code) for finding in either.errors}
+        for op, code, *_ in analysis.errors:
+            if (op, code) not in regardless and op not in attempted:
+                doubtful |= {site.op for site, _ in edits} & _deciding(op)
+        if not doubtful:
+            repairs = [Repair(site, edit) for site, edit in edits if edit]
+            return sorted(repairs, key=lambda repair: repair.site.op.number)
+        repairable -= doubtful  # the sizes after these are unknown again, so plan afresh
+
+
+def _edits(analysis: Result) -> list[tuple[Site, Edit | None]]:
+    """Each repaired op, with the edit that serves all calls of its function if there is one."""
+    found: list[tuple[Site, Edit | None]] = []
+    for frames in by_owner(reachable(analysis.roots)).values():
+        sites = {
+            op: site
+            for frame in frames
+            for op, site in frame.sites.items()
+            if site.repair and not site.violations
+        }
+        for op, site in sites.items():
+            each = [frame.sites.get(op) for frame in frames]
+            edits = [
+                other.repair.edit
+                for other in each
+                if other and other.repair and not other.violations
+            ]
+            if len(edits) == len(frames) and len({(edit.pad, edit.cuts) for edit in edits}) == 1:
+                kept = zip(*(edit.kept for edit in edits), strict=True)
+                found.append((site, edits[0]._replace(kept=tuple(common(k) or () for k in kept))))
+            else:
+                found.append((site, None))
+    return found
+
+
+def _deciding(op: Op) -> set[Op]:
+    """The ops whose spatial sizes reach this one with no declared type in between."""
+    found, stack = set(), [op]
+    while stack:
+        for value in stack.pop().operands:
+            written, maker = value.type, value.owner
+            is_open = isinstance(written, TensorType) and None in (written.dims or (1, None))[1:]
+            if is_open and isinstance(maker, Op) and maker not in found:
+                found.add(maker)
+                stack.append(maker)
+    return found

@@ -1,0 +1,1 @@
+"""What a TOSA target allows, and the least one that a model needs."""

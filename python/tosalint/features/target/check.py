@@ -1,0 +1,73 @@
+"""Holds a model against one target, or against all if there is none."""
+
+from collections.abc import Iterator
+
+from tosalint.analysis.findings import Finding
+from tosalint.analysis.frames import reachable
+from tosalint.analysis.result import Result
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.text import counted, listed
+from tosalint.features.target import type_needs
+from tosalint.features.target.names import (
+    ATTRIBUTE,
+    DRAFT,
+    Choice,
+    Target,
+    in_order,
+    spell_part,
+    target_in,
+)
+from tosalint.features.target.needs import Requirement, requirements
+from tosalint.graph.ops import Op
+from tosalint.rules.site import Site
+
+
+def target_of(root: Op, choice: Choice | None) -> Target | None:
+    own = target_in(root.attributes.get(ATTRIBUTE))
+    return choice.target(own) if choice else own
+
+
+def target_findings(result: Result, choice: Choice | None) -> list[Finding]:
+    target = target_of(result.root, choice)
+    if target is None:
+        return list(_unspecified_types(result))
+    if reason := target.inconsistency():
+        message = f"has a target that cannot exist: {reason}"
+        return [Finding(result.root, Code.TARGET_UNSUPPORTED, message)]
+    parts, found = target.parts, dict[object, Finding]()
+    unmet = ((op, need) for op, need in requirements(result) if not need.is_met(parts))
+    for op, need in unmet:
+        finding = breach(op, need, parts)
+        found.setdefault((op, finding.cause), finding)
+    return list(found.values())
+
+
+def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:
+    if need.code:
+        return Finding(op, need.code, need.what, help=need.help, cause=need.cause)
+    lacks = [option - parts for option in need.options]
+    least = min(map(len, lacks))
+    nearest = list(dict.fromkeys(lack for lack in lacks if len(lack) == least))
+    wanted = ", or ".join(listed([*map(spell_part, in_order(lack))]) for lack in nearest)
+    message = f"needs {wanted}{need.what and f' for {need.what}'}, which the target lacks"
+    code = Code.TARGET_VERSION if DRAFT in nearest[0] else Code.TARGET_FEATURE
+    return Finding(op, code, message, help=need.help, cause=need.cause or f"the lack of {wanted}")
+
+
+def _unspecified_types(result: Result) -> Iterator[Finding]:
+    """One warning for each cause."""
+    misfits: dict[Site, type_needs.Misfit | None] = {}
+    groups: dict[str, dict[Op, type_needs.Misfit]] = {}
+    for frame in reachable(result.roots):
+        for op, site in frame.sites.items():
+            if site not in misfits:
+                rule = result.registry.of(op)
+                is_judged = op.dialect == "tosa" and not site.violations
+                misfits[site] = type_needs.misfit(site, rule) if rule and is_judged else None
+            if misfit := misfits[site]:
+                groups.setdefault(misfit.cause, {})[op] = misfit
+    for ops in groups.values():
+        first = min(ops, key=lambda op: op.number)
+        message, _, help = ops[first]
+        details = [f"the same goes for {counted(len(ops) - 1, 'more op')}"] * (len(ops) > 1)
+        yield Finding(first, Code.UNSPECIFIED_TYPE, message, details, help=help)

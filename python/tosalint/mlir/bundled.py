@@ -1,0 +1,72 @@
+"""The bindings that the commands use. Every use of torch-mlir's private modules is here."""
+
+import os
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+
+from tosalint.mlir.bindings import Mlir
+
+_LIBRARIES = "torch_mlir._mlir_libs"
+SENTINEL = "tosalint_parser.sentinel"
+_DIALECT = "irdl.dialect @tosalint_parser { irdl.operation @sentinel {} }"
+
+
+class Process:
+    is_ours = False
+    """Whether a command of tosalint is running, and not a program that has imported it."""
+
+
+@cache
+def bundled_ir() -> Mlir:
+    core = import_module(f"{_LIBRARIES}._mlir")
+    # On use, the bindings import NumPy and a module for each dialect, which doubles the start-up
+    # time. A command needs neither.
+    if "torch_mlir.ir" not in sys.modules and Process.is_ours:
+        core.globals.dialect_search_modules = []
+        sys.modules["torch_mlir.ir"] = core.ir
+    return core.ir
+
+
+class Sentinel:
+    """The first op to be verified. It carries off the other ops, and then stops the verifier."""
+
+    taken: Mlir = None
+
+    @classmethod
+    def verify_invariants(cls, op: Mlir) -> bool:
+        cls.taken = bundled_ir().Module.create(op.parent.location)
+        for other in list(op.parent.regions[0].blocks[0].operations)[1:]:
+            cls.taken.body.append(other)
+        return False
+
+
+def new_context(allow_unregistered: bool) -> Mlir:
+    ir = bundled_ir()
+    context = ir.Context(load_on_create_dialects=[])
+    import_module(f"{_LIBRARIES}._mlirDialectsIRDL").load_dialects(
+        ir.Module.parse(_DIALECT, context)
+    )
+    ir.DynamicOpTrait.attach(SENTINEL, Sentinel, context=context)
+    context.allow_unregistered_dialects = allow_unregistered
+    # Upstream warns, on standard error, of things that tosalint reports in its own words.
+    context.attach_diagnostic_handler(lambda _: True)
+    return context
+
+
+def _program(package: str, folder: str, name: str) -> str | None:
+    spec = find_spec(package)
+    for root in (spec.submodule_search_locations or ()) if spec else ():
+        path = os.path.join(root, folder, name + (".exe" if os.name == "nt" else ""))
+        if os.path.isfile(path):
+            return path
+    return None
+
+
+def bundled_opt() -> str | None:
+    return _program("torch_mlir", "_mlir_libs", "torch-mlir-opt")
+
+
+def tosa_tool(name: str) -> str | None:
+    return _program("tosa_tools", "bin", name)

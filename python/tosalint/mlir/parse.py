@@ -1,0 +1,40 @@
+"""Parses text without upstream's verifier, which can crash on what it does not expect."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tosalint.graph.ops import MODULE
+from tosalint.mlir.bindings import Mlir, ir_of
+from tosalint.mlir.bundled import SENTINEL, Sentinel
+from tosalint.mlir.locations import PARSER_FILE, parser_line
+from tosalint.mlir.upstream.wording import complaint
+
+
+class Parsed(NamedTuple):
+    holder: Mlir
+    """The Module that owns the ops; it must stay referenced."""
+    root: Mlir
+
+
+class ParseError(Exception):
+    def __init__(self, message: str, line: int) -> None:
+        self.message, self.line = message, line
+
+
+def parse_unverified(chunks: Iterable[bytes], context: Mlir) -> Parsed:
+    """The context must come from `bundled.new_context`."""
+    ir = ir_of(context)
+    text = b"".join([f'"{SENTINEL}"() : () -> () '.encode(), *chunks])
+    try:
+        ir.Operation.parse(text.decode(errors="replace"), source_name=PARSER_FILE, context=context)
+    except ir.MLIRError as error:
+        if Sentinel.taken is None:
+            first = next(iter(error.error_diagnostics), None)
+            line = parser_line(first.location) if first else None
+            raise ParseError(complaint(first), line or 0) from None
+    holder, Sentinel.taken = Sentinel.taken, None
+    members = holder.body.operations
+    if len(members) != 1 or members[0].operation.name != MODULE:
+        return Parsed(holder, holder.operation)
+    # Only an op with no parent is printed with its aliases and resources.
+    return Parsed(holder, members[0].operation.detach_from_parent().operation)

@@ -1,0 +1,1 @@
+"""Upstream's verifier and passes, and the words in which they complain."""

@@ -1,0 +1,39 @@
+"""Upstream's verifier, for what no rule covers. It can crash on IR that breaks a rule."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tosalint.graph.recursion import descend
+from tosalint.mlir.bindings import Mlir, ir_of, operations
+from tosalint.mlir.upstream.wording import complaint, named_op
+
+
+class Rejection(NamedTuple):
+    op: Mlir
+    message: str
+
+
+def rejections(op: Mlir, avoided: Collection[Mlir] = (), depth: int = 0) -> list[Rejection]:
+    """`avoided` are the ops that must not be verified, with all ops around them."""
+    diagnostics = None
+    if op not in avoided:
+        try:
+            op.verify()
+            return []
+        except ir_of(op).MLIRError as error:
+            diagnostics = list(error.error_diagnostics)
+    # Upstream stops at the first fault, so each op inside gets its own turn.
+    blocks = (block for region in op.regions for block in region.blocks)
+    children = (child.operation for block in blocks for child in block.operations)
+    inner = [r for child in children for r in descend(depth, rejections, child, avoided, depth + 1)]
+    if inner or diagnostics is None:
+        return inner
+    first = next(iter(diagnostics), None)
+    return [Rejection(_culprit(op, first) if first else op, complaint(first))]
+
+
+def _culprit(op: Mlir, diagnostic: Mlir) -> Mlir:
+    """The op inside that a fault of structure, such as of dominance, is about."""
+    there = [inner for inner in operations(op) if inner.location == diagnostic.location]
+    named = [inner for inner in there if inner.name == named_op(diagnostic)]
+    return (named or there or [op])[0]

@@ -1,0 +1,39 @@
+"""All that tosalint relies on in upstream's English."""
+
+import re
+
+from tosalint.mlir.bindings import Mlir
+
+_MOST_CHARACTERS = 400
+UNDEFINED_SYMBOL = re.compile(r"does not reference a valid|not been declared")
+INEXACT_TYPE = re.compile(r"^type of return operand|^(operand|result) type mismatch")
+NOT_DOMINATED = re.compile(r"does not dominate|defined outside the region")
+UNREGISTERED = re.compile(r"unregistered dialect|Dialect `\w+' not found")
+BYTECODE_VERSION = re.compile(r"version")
+BYTECODE_CUT_SHORT = re.compile(r"missing data")
+OP_DUMP = re.compile(r"see current operation")
+
+
+def message_of(diagnostic: Mlir) -> str:
+    """On one line."""
+    try:
+        return " ".join(diagnostic.message.split()) if diagnostic else "is not valid"
+    except UnicodeDecodeError:
+        return "is not valid"
+
+
+def complaint(diagnostic: Mlir) -> str:
+    """Short, and without the op's name."""
+    message = re.sub(r"^(?:custom op )?'[\w.]+' (?:op )?", "", message_of(diagnostic))
+    return message if len(message) <= _MOST_CHARACTERS else f"{message[:_MOST_CHARACTERS]} ..."
+
+
+def named_op(diagnostic: Mlir) -> str | None:
+    found = re.match(r"'([\w.]+)' op ", message_of(diagnostic))
+    return found[1] if found else None
+
+
+def first_error(output: str) -> str | None:
+    """In what one of upstream's programs printed, or its parser of pipelines."""
+    found = re.search(r"error: (.+)", output)
+    return found[1][:_MOST_CHARACTERS] if found else None

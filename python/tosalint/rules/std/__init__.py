@@ -1,0 +1,1 @@
+"""Ops of the standard dialects."""

@@ -1,0 +1,1 @@
+"""The TOSA dialect: a file for each family of ops."""

@@ -1,0 +1,55 @@
+"""Ops whose types are only declared: constants and custom ops."""
+
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.attributes import Elements
+from tosalint.rules import require
+from tosalint.rules.demands import list_limits
+from tosalint.rules.description import describe
+from tosalint.rules.facts import Tensor
+from tosalint.rules.site import Site
+from tosalint.rules.type_tables import MICROSCALING, STORED, TypeTable
+
+
+def keep_value(site: Site, values: Elements) -> None:
+    dims = tuple(dim or 0 for dim in values.type.dims or ())
+    only = values.stored[0] if values.count == 1 and values.stored else None
+    site.results[0] = Tensor(dims, site.element("output"), only)
+
+
+def const(site: Site) -> None:
+    values = site.elements("values")
+    dims, element, _ = values.type
+    if dims is None or None in dims:
+        raise site.fault(
+            Code.MALFORMED_OP, f"values is {values.type}, but must have a static shape"
+        )
+    with site.independently():
+        if not element.matches(site.element("output"), any_sign=site.element("output").quantized):
+            message = f"output has element type {site.element('output')}, but values has {element}"
+            raise site.fault(Code.ELEMENT_TYPE, message)
+    require.result(site, "output", [dim or 0 for dim in dims])
+    keep_value(site, values)
+
+
+def custom(site: Site) -> None:
+    """Nothing is known about it."""
+
+
+OPS = [
+    *describe(
+        "const",
+        "-> output",
+        const,
+        "values:elements",
+        role="constant",
+        types=TypeTable("output", f"{STORED}; f8E8M0FNU|{MICROSCALING}"),
+    ),
+    *describe(
+        "custom",
+        "*input -> *output",
+        custom,
+        "operator_name:string domain_name:string implementation_attrs:string",
+        role="external",
+        demands=list_limits,
+    ),
+]

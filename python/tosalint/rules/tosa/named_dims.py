@@ -1,0 +1,246 @@
+"""Ops that a layout of letters describes: matrix products, gathers and Fourier transforms."""
+
+from functools import partial
+
+from tosalint.diagnostics.codes import Code
+from tosalint.rules import block_scale, require
+from tosalint.rules.demands import Limit
+from tosalint.rules.description import by_letters, describe
+from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.facts import spell_list
+from tosalint.rules.site import Site
+from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING, TypeTable
+from tosalint.rules.violation import Violation
+from tosalint.solver import operations
+from tosalint.solver.forms import Size
+from tosalint.solver.progression import show
+
+
+def matrix_product(layout: str, site: Site) -> None:
+    if "a_zp" in site:
+        with site.independently():
+            zero_point_types(site, a_zp="a", b_zp="b")
+        with site.independently():
+            zero_point_values(site, "a_zp", "b_zp")
+    try:
+        dims = require.signature(site, a="N H C", b=layout)
+    except Violation as violation:
+        if violation.code == Code.RANK_MISMATCH:
+            violation.help = _batch_advice(site)
+        raise
+    if "a_scale" in site:
+        with site.independently():
+            same_element(site, "a_scale", "b_scale")
+        block_scale.block_size(site)
+        block_scale.scales(site, "a", "a_scale", ["N", "H", "C"])
+        block_scale.scales(site, "b", "b_scale", ["D", "W", "C"])
+    if "D" in dims and not site.solver.one_of(dims["D"], (1, dims["N"])):
+        message = f"batch size of b is {show(dims['D'])}, but must be 1 or N = {show(dims['N'])}"
+        raise site.fault(Code.BROADCAST, message, "D", "N")
+    require.laid_out(site, "output", "N H W")
+
+
+def _batch_advice(site: Site) -> str | None:
+    for name in ("a", "b"):
+        dims = site.tensor(name).dims
+        if dims is not None and len(dims) > 1 and len(dims) != 3:
+            shape = spell_list([operations.product(site.solver, *dims[:-2]), *dims[-2:]])
+            return f"a matrix product has one batch dim; reshape {name} to {shape}, and the result back"
+    return None
+
+
+def _indices_in_range(site: Site, row_count: Size = 1) -> None:
+    indices, rows = site.constant("indices"), site.letters["K"]
+    values = indices.elements.stored if indices else None
+    if not values:
+        return
+    if min(values) < 0:
+        help = "TOSA does not count from the end; add K to a negative index"
+        require.each(site, "indices", lambda value: value < 0, "at least 0", help)
+    largest = int(max(values))
+    if not site.solver.within(rows - row_count - largest, 0):
+        wanted = f"at most {show(rows - row_count)}, as there are K = {show(rows)} rows"
+        require.each(site, "indices", lambda value: value == largest, wanted)
+
+
+def _distinct_indices(site: Site) -> None:
+    indices = site.constant("indices")
+    values = indices.values() if indices else ()
+    if indices is None or len(indices.dims) != 2 or not values:
+        return
+    width, seen = indices.dims[1], dict[tuple[int, float], int]()
+    for index, value in enumerate([*values] * min(width, 2) if len(values) == 1 else values):
+        if (first := seen.setdefault((index // width, value), index)) != index:
+            both = f"{indices.spell('indices', first)} and {indices.spell('indices', index)}"
+            message = f"{both} are both {value}, but no row may be written twice"
+            raise site.fault(Code.VALUE_RANGE, message, "indices")
+
+
+def gather(site: Site) -> None:
+    values, outputs = block_scale.scaled_lists(site, "values")
+    dims = require.signature(site, **{values[0]: "N K C"}, indices="N W")
+    if len(values) == 2:
+        block_scale.scales(site, values[0], values[1], ["N", "K", "C"])
+    rows, letter = dims["W"], "W"
+    count: Size = 1
+    if "row_count" in site:
+        count = require.scalar(site, "row_count", low=1)
+        require.within(site, Code.VALUE_RANGE, "row_count", count, 1, None, "row_count")
+        if not site.solver.within(dims["K"] - count, 0):
+            message = f"row_count is {show(count)}, but values has only K = {show(dims['K'])} rows"
+            raise site.fault(Code.VALUE_RANGE, message, "row_count", "K")
+        rows, letter = rows * count, "W*row_count"
+    with site.independently():
+        _indices_in_range(site, count)
+    sizes = [dims["N"], rows, dims["C"]]
+    if len(values) == 2:
+        scales = block_scale.scale_dims(site, values[0], sizes)
+        require.result(site, outputs[1], scales, f"N {letter} C/{block_scale.BLOCK}")
+    require.result(site, outputs[0], sizes, f"N {letter} C")
+
+
+def scatter(site: Site) -> None:
+    with site.independently():
+        same_element(site, "values_in", "input", "values_out")
+    dims = require.signature(site, values_in="N K C", indices="N W", input="N W C")
+    require.laid_out(site, "values_out", "N K C")
+    if not site.solver.within(dims["K"] - dims["W"], 0):
+        message = (
+            f"writes W = {show(dims['W'])} rows into K = {show(dims['K'])}, "
+            "but no row may be written twice"
+        )
+        raise site.fault(Code.VALUE_RANGE, message, "W", "K")
+    _indices_in_range(site)
+    _distinct_indices(site)
+
+
+def fourier_transform(site: Site) -> None:
+    inputs = list(site.operand_index)
+    with site.independently():
+        same_element(site, *inputs, *site.result_index)
+    dims = require.signature(site, **dict.fromkeys(inputs, "N H W"))
+    layout = "N H W"
+    _powers_of_two(site)
+    if "input_imag" not in site:
+        dims["W/2+1"] = operations.floor_quotient(site.solver, dims["W"], 2) + 1
+        layout = "N H W/2+1"
+    for output in site.result_index:
+        require.laid_out(site, output, layout)
+
+
+def _powers_of_two(site: Site) -> None:
+    for letter in ("H", "W"):
+        size = site.letters[letter]
+        if not operations.power_of_two(site.solver, size):
+            help = f"pad it to {1 << size.bit_length()}" if isinstance(size, int) else None
+            message = f"{letter} is {show(size)}, but must be a power of two"
+            raise site.fault(Code.POWER_OF_TWO, message, letter, help=help)
+
+
+def _transform_limits(site: Site) -> list[Limit]:
+    return [Limit(name, site.letters[name], "MAX_KERNEL") for name in "HW" if name in site.letters]
+
+
+_PRODUCTS = "i8 i8 i32: pro_int; i16 i16 i48; f16 f16 f16"
+_NARROW = f"{F8}|bf16|{BLOCKS}"
+_INDEXED = f"""
+    i8|i16|i32 i32: pro_int; {F8}|{FLOATS} i32; i1|i8|i16|i32 i32: 1.1
+    i1|i8|i16|i32|i64|{F8}|{FLOATS} i64
+"""
+_ROWS = by_letters("N W C", {0: "N K C", 1: "N W"})
+
+OPS = [
+    *describe(
+        "matmul",
+        "a b a_zp b_zp -> output",
+        partial(matrix_product, "N C W"),
+        types=TypeTable(
+            "a b output", f"{_PRODUCTS}; {FLOATS} = f32; {F8} = f16; {F8} {F8} f16|f32: 1.1"
+        ),
+        parameters="a_zp b_zp",
+        hands_on=by_letters("N H W", {0: "N H C", 1: "N C W"}),
+        macs="N H W C",
+    ),
+    *describe(
+        "matmul_t",
+        "a b a_zp b_zp -> output",
+        partial(matrix_product, "D W C"),
+        types=TypeTable(
+            "a b output",
+            f"""
+            {_PRODUCTS}; {_NARROW}|f16|f32 {_NARROW}|f16|f32 f32
+            {_NARROW} {_NARROW}|f16 bf16; f16 {_NARROW} bf16
+            """,
+        ),
+        needs="1.1",
+        parameters="a_zp b_zp",
+        hands_on=by_letters("N H W", {0: "N H C", 1: "N W C"}),
+        macs="N H W C",
+    ),
+    *describe(
+        "matmul_t_block_scaled",
+        "a a_scale b b_scale -> output",
+        partial(matrix_product, "D W C"),
+        "block_size",
+        types=TypeTable("a b a_scale output", f"{F8}|{MICROSCALING} = f8E8M0FNU f32: scaled"),
+        hands_on=by_letters("N H W", {0: "N H C", 2: "N W C"}),
+        macs="N H W C",
+    ),
+    *describe(
+        "gather",
+        "values indices -> output",
+        gather,
+        reads="indices",
+        types=TypeTable("values indices", _INDEXED),
+        hands_on=_ROWS,
+    ),
+    *describe(
+        "row_gather",
+        "values indices row_count -> output",
+        gather,
+        types=TypeTable("values indices", f"i1|i8|i16|i32|i64|{F8}|{FLOATS}|{BLOCKS} i32|i64"),
+        needs="1.1",
+        parameters="row_count",
+        always_constant="row_count",
+        reads="indices",
+        hands_on=_ROWS,
+    ),
+    *describe(
+        "row_gather_block_scaled",
+        "*values indices row_count -> *output",
+        gather,
+        "block_size",
+        types=TypeTable(
+            "values[0] indices values[1]?",
+            f"{_INDEXED}; {F8}|{MICROSCALING} i32|i64 f8E8M0FNU: scaled",
+        ),
+        needs="1.1",
+        parameters="row_count",
+        always_constant="row_count",
+        reads="indices",
+        hands_on=by_letters("N W C", {0: "N K C"}),
+    ),
+    *describe(
+        "scatter",
+        "values_in indices input -> values_out",
+        scatter,
+        reads="indices",
+        types=TypeTable("values_in indices", _INDEXED),
+    ),
+    *describe(
+        "fft2d",
+        "input_real input_imag -> output_real output_imag",
+        fourier_transform,
+        "inverse:flag local_bound:flag?",
+        types=TypeTable("input_real", "f32: fft"),
+        demands=_transform_limits,
+    ),
+    *describe(
+        "rfft2d",
+        "input_real -> output_real output_imag",
+        fourier_transform,
+        "local_bound:flag?",
+        types=TypeTable("input_real", "f32: fft"),
+        demands=_transform_limits,
+    ),
+]

@@ -1,0 +1,70 @@
+"""The four pools."""
+
+from tosalint.rules import require
+from tosalint.rules.demands import window_limits
+from tosalint.rules.description import describe
+from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.site import Site
+from tosalint.rules.tosa.window import windowed_output
+from tosalint.rules.type_tables import F8, FLOATS, TypeTable
+
+
+def pool(site: Site) -> None:
+    with site.independently():
+        same_element(site, "input", "output")
+        if "input_zp" in site:
+            zero_point_types(site, input_zp="input", output_zp="output")
+    if "input_zp" in site:
+        with site.independently():
+            zero_point_values(site, "input_zp", "output_zp")
+    require.signature(site, input="N IH IW C")
+    windowed_output(site, "N OH OW C")
+
+
+_SHAPES, _LISTS = "kernel:shape stride:shape pad:shape", "kernel:i64s stride:i64s pad:i64s"
+_ZERO_POINTS = "input_zp output_zp"
+_MAXIMUM = TypeTable("input", f"i8: pro_int; i16: int16; {F8}|{FLOATS}", strict=True)
+_AVERAGE = TypeTable(
+    "input acc_type",
+    f"i8 i32: pro_int; i16 i32: int16; {F8} f16; f16 f32|f16; bf16|f32 f32",
+    strict=True,
+)
+
+OPS = [
+    *describe(
+        "max_pool2d",
+        "input -> output",
+        pool,
+        f"{_LISTS} nan_mode?",
+        types=_MAXIMUM,
+        demands=window_limits,
+    ),
+    *describe(
+        "max_pool2d_adaptive",
+        f"input {_SHAPES} -> output",
+        pool,
+        "nan_mode?",
+        types=_MAXIMUM,
+        demands=window_limits,
+        needs="1.1",
+    ),
+    *describe(
+        "avg_pool2d",
+        f"input {_ZERO_POINTS} -> output",
+        pool,
+        f"{_LISTS} acc_type:type",
+        types=_AVERAGE,
+        demands=window_limits,
+        parameters=_ZERO_POINTS,
+    ),
+    *describe(
+        "avg_pool2d_adaptive",
+        f"input {_ZERO_POINTS} {_SHAPES} -> output",
+        pool,
+        "acc_type:type",
+        types=_AVERAGE,
+        demands=window_limits,
+        parameters=_ZERO_POINTS,
+        needs="1.1",
+    ),
+]

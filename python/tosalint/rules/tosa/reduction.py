@@ -1,0 +1,66 @@
+"""Ops that reduce one axis."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tosalint.graph.attributes import Number
+from tosalint.graph.ops import Op
+from tosalint.rules import require
+from tosalint.rules.description import Shapes, Sizes, describe
+from tosalint.rules.elements import same_element
+from tosalint.rules.site import Site
+from tosalint.rules.type_tables import F8, FLOATS, TypeTable
+
+
+def reduction(site: Site, keeps_axis: bool = True) -> None:
+    if keeps_axis:
+        with site.independently():
+            same_element(site, "input", "output")
+    rank = site.rank("input")
+    if rank is None and (written := site.rank("output")) is not None:
+        rank = written if keeps_axis else written + 1
+    axis = require.axis(site, "input", rank)
+    if rank is not None:
+        dims = list(require.dims(site, "input", rank))
+        dims[axis : axis + 1] = [1] if keeps_axis else []
+        require.result(site, "output", dims, about="input")
+
+
+def _past_the_axis(op: Op, _shapes: Shapes, _result: Sizes, axis: int) -> Iterator[tuple[int, int]]:
+    if isinstance(dropped := op.attributes.get("axis"), Number):
+        yield 0, axis + (axis >= dropped.value)
+
+
+_UNARY = "input -> output"
+
+OPS = [
+    *describe(
+        "reduce_all reduce_any", _UNARY, reduction, "axis:i32", types=TypeTable("input", "i1")
+    ),
+    *describe(
+        "reduce_max reduce_min",
+        _UNARY,
+        reduction,
+        "axis:i32 nan_mode?",
+        types=TypeTable("input", f"i8|i16|i32: pro_int; i64|{FLOATS}"),
+    ),
+    *describe("reduce_product", _UNARY, reduction, "axis:i32", types=TypeTable("input", FLOATS)),
+    *describe(
+        "reduce_sum",
+        _UNARY,
+        reduction,
+        "axis:i32",
+        types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
+    ),
+    *describe(
+        "argmax argmin",
+        _UNARY,
+        partial(reduction, keeps_axis=False),
+        "axis:i32 nan_mode?",
+        types=TypeTable(
+            "input output",
+            f"i8 i32: pro_int; i16 i32: int16; {F8}|{FLOATS} i32|i64; i8|i16|i32|i64 i64",
+        ),
+        hands_on=_past_the_axis,
+    ),
+]

@@ -1,0 +1,195 @@
+"""Ops whose result has the shape of their input."""
+
+from math import isnan
+
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.types import TensorType
+from tosalint.rules import block_scale, require
+from tosalint.rules.demands import Need
+from tosalint.rules.description import describe
+from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.site import Site
+from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING, MOVED, STORED, TypeTable
+from tosalint.solver.progression import show
+
+_TABLE_SIZES = {8: 256, 16: 513}
+
+
+def same_shape(site: Site, *operands: str) -> None:
+    rank = site.rank(*operands, "output")
+    if rank is not None:
+        layout = require.numbered(rank)
+        require.bind(site, dict.fromkeys(operands, layout))
+        require.result(site, "output", [site.letters[dim] for dim in layout], about=operands[0])
+
+
+def unary(site: Site) -> None:
+    with site.independently():
+        same_element(site, "input", "output")
+    same_shape(site, "input")
+
+
+def cast(site: Site) -> None:
+    with site.independently():
+        if site.flag("input_unsigned") and not site.element("input").is_integer:
+            message = f"input_unsigned is true, but the input is {site.element('input')}"
+            raise site.fault(Code.UNSUPPORTED_MODE, message)
+    same_shape(site, "input")
+
+
+def _unsigned_cast(site: Site) -> list[Need]:
+    return [Need("input_unsigned", "1.1")] if site.flag("input_unsigned") else []
+
+
+def apply_scale(site: Site) -> None:
+    operands = ("value", "multiplier", "shift")
+    if all(isinstance(site.written(name), TensorType) for name in (*operands, "output")):
+        same_shape(site, *operands)
+
+
+def negate(site: Site) -> None:
+    with site.independently():
+        same_element(site, "input", "output")
+        zero_point_types(site, input_zp="input", output_zp="output")
+    with site.independently():
+        zero_point_values(site, "input_zp", "output_zp")
+    same_shape(site, "input")
+
+
+def clamp(site: Site) -> None:
+    with site.independently():
+        same_element(site, "input", "output")
+        low, high = _clamp_bound(site, "min_val"), _clamp_bound(site, "max_val")
+        if high < low:
+            raise site.fault(Code.VALUE_RANGE, f"max_val {high} is less than min_val {low}")
+    same_shape(site, "input")
+
+
+def _clamp_bound(site: Site, name: str) -> int | float:
+    (value, written), element = site.number(name), site.element("input")
+    if not written.matches(element, any_sign=True):
+        help = f"write both bounds in the input's type, as in `{name} = {0 if element.is_integer else 0.0} : {element}`"
+        raise site.fault(
+            Code.ELEMENT_TYPE, f"{name} is {written}, but the input is {element}", help=help
+        )
+    if isnan(value):
+        raise site.fault(Code.VALUE_RANGE, f"{name} is NaN, but must be a number")
+    return value % (1 << element.bits) if element.is_unsigned else value
+
+
+def reverse(site: Site) -> None:
+    with site.independently():
+        same_element(site, "input", "output")
+    require.axis(site, "input", site.rank("input", "output"))
+    same_shape(site, "input")
+
+
+def table(site: Site) -> None:
+    with site.independently():
+        element = site.element("input")
+        (length,) = require.dims(site, "table", 1)
+        wanted = _TABLE_SIZES.get(element.bits) if element.is_integer else None
+        if wanted and not site.solver.equal(length, wanted):
+            message = f"table has {show(length)} entries, but {element} input needs {wanted}"
+            raise site.fault(Code.DIM_MISMATCH, message, "table")
+    same_shape(site, "input")
+
+
+def cast_from_block_scaled(site: Site) -> None:
+    block_scale.block_size(site)
+    rank = site.rank("input_data", "input_scale", "output")
+    if rank is not None:
+        block_scale.scales(site, "input_data", "input_scale", require.numbered(rank))
+        same_shape(site, "input_data")
+
+
+def cast_to_block_scaled(site: Site) -> None:
+    block_scale.block_size(site)
+    rank = site.rank("input_data", "output_data", "output_scale")
+    if rank is not None:
+        dims = require.dims(site, "input_data", rank)
+        scales = block_scale.scale_dims(site, "input_data", dims)
+        require.result(site, "output_scale", scales, about="input_data")
+        require.result(site, "output_data", dims, about="input_data")
+
+
+_UNARY = "input -> output"
+_CASTS = f"""
+    i1 i8|i16|i32: pro_int; i8 i1|i16|i32: pro_int; i16 i1|i8|i32: pro_int; i32 i1|i8|i16: pro_int
+    i1|i32 i64; i64 i1|i32; i1 f32: 1.1; f32 i1: 1.1
+    i8|i16|i32 {FLOATS}; {FLOATS} i8|i16|i32; f16|bf16 f32; f32 f16|bf16
+    {FLOATS} {F8}|{BLOCKS}; {F8}|{BLOCKS} {FLOATS}; {F8} {BLOCKS}; {BLOCKS} {F8}
+"""
+
+OPS = [
+    *describe("abs", _UNARY, unary, types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}")),
+    *describe("bitwise_not", _UNARY, unary, types=TypeTable("input", "i8|i16|i32: pro_int; i64")),
+    *describe("clz", _UNARY, unary, types=TypeTable("input", "i32: pro_int; i64")),
+    *describe("logical_not", _UNARY, unary, types=TypeTable("input", "i1")),
+    *describe(
+        "ceil cos erf exp floor log reciprocal rsqrt sigmoid sin tanh",
+        _UNARY,
+        unary,
+        types=TypeTable("input", FLOATS),
+    ),
+    *describe("identity", _UNARY, unary, role="view", types=TypeTable("input", STORED)),
+    *describe(
+        "cast",
+        _UNARY,
+        cast,
+        "input_unsigned:flag?",
+        role="conversion",
+        demands=_unsigned_cast,
+        types=TypeTable("input output", _CASTS),
+    ),
+    *describe(
+        "apply_scale",
+        "value:any multiplier:any shift:any -> output:any",
+        apply_scale,
+        "rounding_mode",
+        parameters="multiplier shift",
+        is_in_specification=False,
+    ),
+    *describe(
+        "negate",
+        "input input_zp output_zp -> output",
+        negate,
+        parameters="input_zp output_zp",
+        types=TypeTable("input", f"i8|i16|i32: pro_int; i64|{FLOATS}"),
+    ),
+    *describe(
+        "clamp",
+        _UNARY,
+        clamp,
+        "min_val:number max_val:number nan_mode?",
+        types=TypeTable("input", f"i8: pro_int; i16: int16; {FLOATS}"),
+    ),
+    *describe(
+        "reverse", _UNARY, reverse, "axis:i32", types=TypeTable("input", f"{MOVED}|{BLOCKS}")
+    ),
+    *describe(
+        "table",
+        "input table -> output",
+        table,
+        fixed="table",
+        types=TypeTable("input table output", "i8 i8 i8: pro_int; i16 i16 i32: int16"),
+    ),
+    *describe(
+        "cast_from_block_scaled",
+        "input_data input_scale -> output",
+        cast_from_block_scaled,
+        "block_size",
+        types=TypeTable(
+            "input_data input_scale output", f"{F8}|{MICROSCALING} f8E8M0FNU bf16|f32: scaled"
+        ),
+    ),
+    *describe(
+        "cast_to_block_scaled",
+        "input_data -> output_data output_scale",
+        cast_to_block_scaled,
+        "block_size",
+        types=TypeTable(
+            "input_data output_data output_scale", f"bf16|f32 {F8}|{MICROSCALING} f8E8M0FNU: scaled"
+        ),
+    ),
+]

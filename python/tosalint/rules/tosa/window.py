@@ -1,0 +1,103 @@
+"""The output sizes of all nine window ops."""
+
+from collections.abc import Sequence
+
+from tosalint.diagnostics.codes import Code
+from tosalint.rules import require
+from tosalint.rules.site import Site
+from tosalint.rules.spatial import Axis
+from tosalint.rules.tosa import stride_repair
+from tosalint.rules.tosa.axes import read_axes
+from tosalint.rules.violation import Violation
+from tosalint.shapes.window import positions
+from tosalint.solver.forms import Size, resolve
+from tosalint.solver.progression import brief, show
+
+
+def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
+    """Bind the output's spatial letters, and merge the output with its declared type."""
+    axes = read_axes(site, len(layout.split()) - 2, transposed)
+    sizes = _spread(site, axes) if transposed else _slide(site, axes)
+    for axis, size in zip(axes, sizes, strict=True):
+        site.letters[axis.output] = size
+        site.subjects[axis.output] = site.subjects[axis.input]
+
+    def explain(index: int) -> list[str]:
+        if not 1 <= index <= len(axes):
+            return []
+        axis, size = axes[index - 1], sizes[index - 1]
+        if transposed:
+            return axis.formula().transposed_size().lines(axis.output, size)
+        numbers = f"{brief(axis.window.span())} / {brief(axis.window.stride)} + 1 = {brief(size)}"
+        return [*_span_lines(axis), f"{axis.output} = span / {axis.names[2]} + 1 = {numbers}"]
+
+    require.laid_out(site, "output", layout, explain)
+
+
+def _span_lines(axis: Axis) -> list[str]:
+    return axis.formula().span().lines("span", axis.window.span())
+
+
+def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
+    for axis in axes:
+        if not site.solver.within(axis.window.span(), 0):
+            raise _too_large(site, axis)
+    if site.op in site.analyser.repairable and (repair := stride_repair.floor_mode(site, axes)):
+        if site.analyser.rounding_open:
+            return [site.solver.unknown() for _ in axes]
+        site.repair, axes = repair, repair.axes
+    sizes = []
+    for axis in axes:
+        steps = site.solver.quotient(axis.window.span(), axis.window.stride)
+        if steps is None:
+            raise site.fault(
+                Code.STRIDE_REMAINDER,
+                _not_divisible(axis),
+                axis.input,
+                "stride",
+                details=[*_span_lines(axis), *_other_remainders(axes, axis)],
+                help=stride_repair.advice(site, axes),
+            )
+        sizes.append(positions(steps))
+    return sizes
+
+
+def _not_divisible(axis: Axis) -> str:
+    span, stride = show(axis.window.span()), show(axis.window.stride)
+    return f"{axis.word} span {span} is not divisible by stride {stride}"
+
+
+def _other_remainders(axes: Sequence[Axis], first: Axis) -> list[str]:
+    return [
+        f"{_not_divisible(axis)} either"
+        for axis in axes
+        if axis is not first and stride_repair.left_over(axis)
+    ]
+
+
+def _too_large(site: Site, axis: Axis) -> Violation:
+    window = axis.window
+    padded = window.size + window.before + window.after
+    least = resolve(window.size - window.span())
+    return site.fault(
+        Code.KERNEL_TOO_LARGE,
+        f"kernel {axis.word} {show(padded - window.span())} does not fit in the padded input "
+        f"{axis.word} {show(padded)}",
+        axis.input,
+        details=_span_lines(axis),
+        help=f"the least legal input {axis.word} is {least}" if isinstance(least, int) else None,
+    )
+
+
+def _spread(site: Site, axes: Sequence[Axis]) -> list[Size]:
+    sizes = [axis.window.transposed_size() for axis in axes]
+    for axis, size in zip(axes, sizes, strict=True):
+        if not site.solver.within(size, 1):
+            raise site.fault(
+                Code.EMPTY_DIM,
+                f"output {axis.word} would be {show(size)}, but every dim must be at least 1",
+                axis.input,
+                details=axis.formula().transposed_size().lines(axis.output, size),
+                help="a negative out_pad removes rows; make it larger",
+            )
+    return sizes

@@ -1,0 +1,92 @@
+"""The element types of `tosa` and `quant`, checked and brought into one spelling."""
+
+import re
+from collections.abc import Callable
+
+from tosalint.graph.numbers import FLOAT_NAMES, FLOATS, integer_range
+from tosalint.graph.types import element_named
+from tosalint.syntax.literals import FLOAT, spell_float
+
+_WHOLE = r"-?[0-9]{1,30}"
+_UNIFORM = (
+    rf"(?P<storage>(?:[su]?i|u)(?P<bits>[0-9]{{1,9}})|f[48]E\w+)(?:<(?P<low>{_WHOLE}):(?P<high>{_WHOLE})>)?"
+    r":(?P<expressed>\w+)(?P<axis>:[0-9]+|:\{[0-9:,]*\})?,(?P<scales>.+)"
+)
+_SCALE = re.compile(rf"({FLOAT})(?::({_WHOLE}))?")
+_BLOCK_SCALED = (
+    r"(BLOCK_SHAPE_32:f8E8M0FNU:(?:f8E4M3FN|f8E5M2|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa\.mxint8))"
+    rf"(?:,\{{((?:(?:{FLOAT})(?::f8E8M0FNU)?(?:,(?!\}})|(?=\}})))*+)\}})?"
+)
+_MOST_STORAGE_BITS = 32
+
+
+def _packed(body: str) -> str:
+    """Without blanks, but for those that keep two tokens apart."""
+    return re.sub(r"\s+(?![\w.])|(?<![\w.])\s+", "", body.strip())
+
+
+def _number(literal: str, element: str) -> float:
+    return FLOATS[element].decode(int(literal, 16)) if "x" in literal else float(literal)
+
+
+def _uniform(body: str) -> str:
+    packed = _packed(body)
+    found = re.fullmatch(_UNIFORM, packed)
+    if found is None and "quantile" in body:
+        return _as_it_is(body)
+    outline = _SCALE.sub("s", found["scales"]) if found else ""
+    lists = r"\{+s(?:\}*,\{*s)*+\}+" if found and found["axis"] else "s"
+    if found is None or found["expressed"] not in FLOAT_NAMES or not re.fullmatch(lists, outline):
+        raise ValueError("must be like <i8:f32, 0.5:-3>, or for an axis <i8:f32:0, {0.5, 0.25}>")
+    if found["bits"] and not 1 <= int(found["bits"]) <= _MOST_STORAGE_BITS:
+        raise ValueError(f"must be stored in 1 to {_MOST_STORAGE_BITS} bits")
+    limits = ""
+    if found["low"] and found["bits"]:
+        low, high = int(found["low"]), int(found["high"])
+        whole = integer_range(element_named(f"!quant.uniform<{found['storage']}"))
+        if not whole.start <= low < high < whole.stop:
+            raise ValueError(f"must have a range within {whole.start}:{whole.stop - 1}")
+        limits = "" if range(low, high + 1) == whole else f"<{low}:{high}>"
+
+    def scale(pair: re.Match[str]) -> str:
+        if not (value := _number(pair[1], "f64")) > 0:
+            raise ValueError(f"has the scale {pair[1]}, but a scale must be positive")
+        offset = int(pair[2] or 0)
+        return spell_float(value, "f64") + (f":{offset}" if offset else "")
+
+    head = f"{found['storage']}{limits}:{found['expressed']}{found['axis'] or ''}"
+    return f"<{head}, {_SCALE.sub(scale, found['scales'])}>"
+
+
+def _block_scaled(body: str) -> str:
+    found = re.fullmatch(_BLOCK_SCALED, _packed(body))
+    if found is None:
+        raise ValueError(
+            "must be like <BLOCK_SHAPE_32:f8E8M0FNU:f8E4M3FN>, with microscaling values"
+        )
+    if not found[2]:
+        return f"<{found[1]}>"
+    literals = (scale.partition(":")[0] for scale in found[2].split(","))
+    scales = (FLOATS["f8E8M0FNU"].nearest(_number(text, "f8E8M0FNU")) for text in literals)
+    return f"<{found[1]}, {{{', '.join(spell_float(scale, 'f8E8M0FNU') for scale in scales)}}}>"
+
+
+def _bare(body: str) -> str:
+    if body:
+        raise ValueError("has no parameters")
+    return ""
+
+
+def _as_it_is(body: str) -> str:
+    return f"<{body.strip()}>"
+
+
+SPELLERS: dict[str, Callable[[str], str]] = {
+    "!tosa.block_scaled": _block_scaled,
+    "!tosa.mxint8": _bare,
+    "!quant.uniform": _uniform,
+    "!quant.any": _as_it_is,
+    "!quant.calibrated": _as_it_is,
+    "!quant.quantile": _as_it_is,
+}
+"""Each takes what stands between the angle brackets, and raises ValueError if that is wrong."""

@@ -1,0 +1,188 @@
+"""Numbers and dense data as text. What does not fit its type raises ValueError."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from math import prod
+
+from tosalint.graph import numbers
+from tosalint.graph.numbers import FLOATS, Scalar
+from tosalint.graph.types import Element, element_named
+from tosalint.syntax.weights import GAP, Weights
+
+Decoder = Callable[[], Sequence[Scalar] | None]
+
+HEX = r"0x[0-9a-fA-F]{1,1000}+"
+DECIMAL = r"[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?+"
+FLOAT = rf"{HEX}|-?{DECIMAL}"
+_ITEMS = {
+    "float": rf"{HEX}|(?:-\s*+)?{DECIMAL}",
+    "whole": rf"(?:-\s*+)?(?:{HEX}|[0-9]{{1,1000}}+)",
+    "bit": r"true|false|(?:-\s*+)?(?:0x)?[0-9]{1,1000}+",
+}
+_ITEM = r"[^\s,\[\]]+(?:(?<=-)\s+[^\s,\[\]]+)?"
+_ALL_BUT_BRACKETS = {code: None for code in range(128) if chr(code) not in "[],"}
+_ALIGNMENT_BYTES = 4
+
+
+def spell_float(value: float, element: str) -> str:
+    if math.isfinite(value):
+        return re.sub(r"^(-?\d+)e", r"\1.0e", repr(float(value)))
+    form = FLOATS[element]
+    width = form.exponent_bits + form.mantissa_bits
+    if math.isnan(value):
+        return f"0x{(1 << width) - 1:X}"
+    return f"0x{(value < 0) << width | (1 << width) - (1 << form.mantissa_bits):X}"
+
+
+def spell_scalar(value: Scalar, element: Element) -> str:
+    return spell_float(value, element.name) if numbers.is_float(element) else str(int(value))
+
+
+def _kind(element: Element) -> str:
+    if element.quantized or not (numbers.is_whole(element) or numbers.is_float(element)):
+        raise ValueError(f"a number cannot have the type {element.text}")
+    return "float" if numbers.is_float(element) else "bit" if element.name == "i1" else "whole"
+
+
+def _whole(literal: str) -> int:
+    if literal in ("true", "false"):
+        return int(literal == "true")
+    return int("".join(literal.split()), 16 if "x" in literal else 10)
+
+
+def _wholes(literals: Sequence[str], element: Element) -> list[int]:
+    try:
+        values = list(map(int, literals))
+    except ValueError:
+        values = [_whole(literal.strip()) for literal in literals]
+    read_back, half = numbers.integer_range(element), 1 << max(element.bits - 1, 0)
+    is_signless = element.name.startswith("i") and element.is_integer
+    written = range(-half, 2 * half) if is_signless else read_back
+    extremes = (min(values), max(values)) if values else ()
+    for value in extremes:
+        if value not in written:
+            raise ValueError(f"{value} does not fit in {element}")
+    if all(value in read_back for value in extremes):
+        return values
+    return [int(numbers.from_bits(value, element)) for value in values]
+
+
+def _float(literal: str, element: Element) -> float:
+    if "x" not in literal:
+        return numbers.nearest_float(float("".join(literal.split())), element)
+    if (bits := int(literal, 16)) >> element.bits:
+        raise ValueError(f"{literal.strip()} has more bits than {element}")
+    return numbers.from_bits(bits, element)
+
+
+def _misfit(literal: str, element: Element) -> ValueError:
+    if numbers.is_float(element) and re.fullmatch(r"-?\d+", literal):
+        return ValueError(f"{element} needs a decimal point: write {literal}.0, not {literal}")
+    return ValueError(f"'{literal[:40]}' is no value of type {element}")
+
+
+def scalar(literal: str, element: Element) -> Scalar:
+    if not re.fullmatch(_ITEMS[kind := _kind(element)], literal):
+        raise _misfit(literal, element)
+    return _float(literal, element) if kind == "float" else _wholes([literal], element)[0]
+
+
+def _skeleton(dims: Sequence[int]) -> str:
+    """The brackets and commas of a list of this shape."""
+    text = ""
+    for dim in reversed(dims):
+        text = f"[{','.join([text] * dim)}]"
+    return text
+
+
+def listed_elements(body: str, dims: Sequence[int], element: Element) -> Decoder:
+    """For a splat, or for nested lists of numbers."""
+    count, skeleton = prod(dims), body.translate(_ALL_BUT_BRACKETS)
+    if count == 0 and not re.search(r"\w", body):
+        return lambda: ()
+    if not body.strip():
+        raise ValueError(f"there are no elements, but the type has {count}")
+    item, kind = _ITEMS[_kind(element)], _kind(element)
+    sound = re.match(rf"(?:[\[\s]*+(?:{item})[\]\s]*+(?:,(?!\s*\Z)|\Z))*+", body)
+    if rest := body[sound.end() if sound else 0 :]:
+        first, *others = re.findall(_ITEM, rest[:200].partition(",")[0]) or [""]
+        if not first or re.fullmatch(item, first):
+            raise ValueError("a comma is missing" if others else "an element is missing")
+        raise _misfit(first, element)
+    found = skeleton.count(",") + 1
+    if skeleton and (found != count or skeleton != _skeleton(dims)):
+        how = f"has {found} elements" if found != count else "is not nested alike"
+        raise ValueError(f"the list {how}, but the type has the shape {list(dims)}")
+
+    def literals() -> list[str]:
+        return body.replace("[", "").replace("]", "").split(",")
+
+    if kind != "float":
+        values = _wholes(literals(), element)
+        return lambda: values
+    for pattern in set(re.findall(HEX, body)) if "x" in body else ():
+        _float(pattern, element)
+    return lambda: [_float(literal, element) for literal in literals()]
+
+
+def hex_length(string: str, weights: Weights) -> int:
+    """How many bytes a string such as `"0x00FF"` holds."""
+    if not re.fullmatch(r'"0x(?:[0-9a-fA-F]{2})*+"', GAP.sub("", string)):
+        raise ValueError("the data must be pairs of hex digits after 0x")
+    return (weights.length(string) - 4) // 2
+
+
+def _hex_data(string: str, weights: Weights) -> bytes:
+    return bytes.fromhex(b"".join(weights.refilled(string[3:-1])).decode())
+
+
+def _has_numbers(element: Element) -> bool:
+    return numbers.is_whole(element) or numbers.is_float(element)
+
+
+def hex_elements(string: str, dims: Sequence[int], element: Element, weights: Weights) -> Decoder:
+    if not _has_numbers(element) or (not element.is_integer and element.name[0] == "!"):
+        return lambda: None
+    size, count = hex_length(string, weights), prod(dims)
+    if size in (element.bytes, element.bytes * count):
+        return lambda: numbers.unpack(_hex_data(string, weights), element)
+    if element.bits != 1 or size != (count + 7) // 8:
+        raise ValueError(f"the data has {size} bytes, but the type needs {element.bytes * count}")
+
+    def bits() -> list[int]:  # LLVM 22 and earlier pack eight to a byte
+        data = _hex_data(string, weights)
+        return [data[index >> 3] >> (index & 7) & 1 for index in range(count)]
+
+    return bits
+
+
+def check_blob(string: str, weights: Weights) -> None:
+    """A resource starts with its alignment."""
+    if hex_length(string, weights) < _ALIGNMENT_BYTES:
+        raise ValueError(f"the data must start with {_ALIGNMENT_BYTES} bytes for its alignment")
+    alignment = int.from_bytes(bytes.fromhex(string[3:11]), "little")
+    if alignment.bit_count() > 1:
+        raise ValueError(
+            f"the data starts with the alignment {alignment}, which is no power of two"
+        )
+
+
+def check_blob_length(string: str, count: int, element: Element, weights: Weights) -> None:
+    """Only types whose elements fill whole bytes have one right length."""
+    size, wanted = hex_length(string, weights) - _ALIGNMENT_BYTES, count * element.bytes
+    if _has_numbers(element) and element.bits in (8, 16, 32, 64) and size != wanted:
+        raise ValueError(f"holds {size} bytes, but {count} elements of {element} need {wanted}")
+
+
+def blob_elements(
+    string: str | None, count: int, element: Element, weights: Weights
+) -> Sequence[Scalar] | None:
+    data = _hex_data(string, weights)[_ALIGNMENT_BYTES:] if string else None
+    return numbers.unpack(data, element) if data and len(data) == count * element.bytes else None
+
+
+def value_element(element: Element) -> Element:
+    """What the numbers of a microscaling constant are written as."""
+    name = element.name.rpartition(":")[2].removesuffix(">") if element.block else element.name
+    return element_named("i8" if name == "!tosa.mxint8" else name)

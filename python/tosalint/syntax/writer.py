@@ -1,0 +1,120 @@
+"""Writes a patched graph as edits to its text, so comments, names and weights stay as they are."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from tosalint.graph.ops import Block, Op, Syntax
+from tosalint.graph.recursion import descend
+from tosalint.syntax.reader import Reader
+from tosalint.syntax.source import Edit, edited
+from tosalint.syntax.spelling import generic_ends, spell_results, spell_tosa
+from tosalint.syntax.touch_ups import Names, NoPlaceError, is_as_read, touch_ups
+
+_INDENT = re.compile(r"[ \t]*")
+_REST_OF_LINE = re.compile(r"[ \t\r]*(//[^\r\n]*)?(\r?\n)?")
+_COMMENT_LINE = re.compile(r"[ \t]*//(?! -----)")
+
+
+class Writer:
+    def __init__(
+        self, reader: Reader, syntax: Syntax, respell: Callable[[Op], bool] = lambda _: False
+    ) -> None:
+        """New ops are spelled in `syntax`, and so are those that `respell` picks."""
+        self._reader, self._text = reader, reader.text
+        self._syntax, self._respell = syntax, respell
+        self._names = Names(reader.text)
+
+    def edits(self, root: Op) -> list[Edit]:
+        if self._reader.is_wrapped:
+            return self._block(next(root.blocks()), 0)
+        return self._op(root, 0)
+
+    def _op(self, op: Op, depth: int) -> list[Edit]:
+        try:
+            if self._respell(op):
+                raise NoPlaceError
+            edits = [] if is_as_read(op) else touch_ups(op, self._reader, self._names)
+        except NoPlaceError:
+            old = op.as_read
+            return [Edit(old.offset, self._reader.statement(old).end, self._spelled(op, depth))]
+        for block in op.blocks():
+            edits += descend(depth, self._block, block, depth + 1)
+        return edits
+
+    def _spelled(self, op: Op, depth: int) -> str:
+        """From the op's name to its types."""
+        operands = [self._names(value) for value in op.operands]
+        schema = self._reader.schemas.get(op.name)
+        if op.name == "tensor.cast" and self._syntax != "generic" and not op.attributes:
+            source, result = op.operands[0].type.text, op.results[0].type.text
+            return f"{op.name} {operands[0]} : {source} to {result}"
+        if schema and op.dialect == "tosa" and op.name not in self._reader.forms:
+            is_generic = op.template.form == "generic" and not (op.is_new or self._respell(op))
+            return spell_tosa(op, operands, "generic" if is_generic else self._syntax, schema)
+        head, tail = generic_ends(op, operands)
+        regions = ("".join(self._block_text(b, depth) for b in region) for region in op.regions)
+        return f"{head} ({{{'}, {'.join(regions)}}}){tail}" if op.regions else head + tail
+
+    def _block_text(self, block: Block, depth: int) -> str:
+        old = block.source or block
+        arguments = ", ".join(f"{self._names(v)}: {v.type.text}" for v in block.arguments)
+        label = old.label or ("^bb0" if arguments else "")
+        label += f"({arguments})" if arguments else ""
+        edits = descend(depth, self._block, block, depth + 1)
+        body = edited(self._text, edits, old.body, old.end)
+        return f"\n{self._indent(old.parent.start)}{label}:{body}" if label else body
+
+    def _block(self, block: Block, depth: int) -> list[Edit]:
+        old_ops = (block.source or block).ops
+        unseen, edits, added = set(old_ops), [], []
+        for op in block.ops:
+            if op.is_new or op.as_read not in unseen:
+                added.append(self._statement(op, depth))
+                continue
+            unseen.remove(op.as_read)
+            if added:
+                edits.append(self._before(op.as_read, added))
+                added = []
+            edits += self._op(op, depth)
+        if added:
+            edits.append(self._behind(old_ops[-1], added))
+        return [*edits, *(edit for op in old_ops if op in unseen for edit in self._erased(op))]
+
+    def _statement(self, op: Op, depth: int) -> str:
+        old = op.as_read
+        if not op.is_new:
+            return edited(self._text, self._op(op, depth), old.start, old.end)
+        location = f" {old.location}" if old.location else ""
+        results = spell_results([self._names(value) for value in op.results])
+        return f"{results}{self._spelled(op, depth)}{location}"
+
+    def _line_start(self, offset: int) -> int:
+        return self._text.rfind("\n", 0, offset) + 1
+
+    def _indent(self, offset: int) -> str:
+        found = _INDENT.match(self._text, self._line_start(offset))
+        return found[0] if found else ""
+
+    def _starts_line(self, op: Op) -> bool:
+        return self._line_start(op.start) + len(self._indent(op.start)) == op.start
+
+    def _before(self, op: Op, statements: Sequence[str]) -> Edit:
+        if not self._starts_line(op):
+            return Edit(op.start, op.start, "".join(f"{text} " for text in statements))
+        # The comments right above an op are about that op.
+        at, indent = self._line_start(op.start), self._indent(op.start)
+        while at and _COMMENT_LINE.match(self._text, above := self._line_start(at - 1)):
+            at = above
+        return Edit(at, at, "".join(f"{indent}{text}\n" for text in statements))
+
+    def _behind(self, op: Op, statements: Sequence[str]) -> Edit:
+        rest = _REST_OF_LINE.match(self._text, op.end)
+        at = rest.end(1) if rest and rest[1] else op.end
+        return Edit(at, at, "".join(f"\n{self._indent(op.start)}{text}" for text in statements))
+
+    def _erased(self, op: Op) -> Iterator[Edit]:
+        rest = _REST_OF_LINE.match(self._text, op.end)
+        if rest and rest[2] and not rest[1] and self._starts_line(op):
+            yield Edit(self._line_start(op.start), rest.end(), "")
+        else:
+            yield Edit(op.start, rest.start(1) if rest and rest[1] else op.end, "")
