@@ -28,9 +28,9 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("file", metavar="FILE", help=_FILE)
         if formats:
             sub.add_argument("--format", choices=formats, default=formats[0])
-        if name in ("sizes", "specialize", "shapes"):
+        if name in ("sizes", "specialize", "resize", "shapes"):
             sub.add_argument("--function", metavar="NAME", help="the entry point")
-        if name in ("specialize", "shapes"):
+        if name in ("specialize", "resize", "shapes"):
             example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
             sub.add_argument("--input-shape", metavar="ARG=SHAPE", action="append", help=example)
         return sub
@@ -57,11 +57,18 @@ def _parser() -> argparse.ArgumentParser:
     specialize.add_argument("-o", "--output", metavar="OUT", default="-")
     specialize.add_argument("--syntax", choices=("dictionary", "keyword", "generic"))
 
+    resize = command("resize", "move a static model to other input sizes")
+    resize.add_argument("-o", "--output", metavar="OUT", default="-")
+    padding = "how the framework pads, where the model does not show it"
+    resize.add_argument("--padding", choices=("symmetric", "same"), help=padding)
+
     fix = command("fix", "make windows round down where a stride leaves a remainder")
-    where = fix.add_mutually_exclusive_group(required=True)
-    where.add_argument("-o", "--output", metavar="OUT")
-    where.add_argument("--in-place", action="store_true", help="replace FILE")
-    where.add_argument("--diff", action="store_true", help="print the changes as a patch")
+    upgrade = command("upgrade", "rewrite a model from before TOSA 1.0 in today's form")
+    for editing in (fix, upgrade):
+        where = editing.add_mutually_exclusive_group(required=True)
+        where.add_argument("-o", "--output", metavar="OUT")
+        where.add_argument("--in-place", action="store_true", help="replace FILE")
+        where.add_argument("--diff", action="store_true", help="print the changes as a patch")
 
     shapes = command("shapes", "list each op's shapes and cost", "text", "json", "csv")
     shapes.add_argument("--windows", action="store_true", help="only convolutions and pools")

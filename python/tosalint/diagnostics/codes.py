@@ -48,6 +48,8 @@ class Code(StrEnum):
     TARGET_UNSUPPORTED = "target-unsupported"
     # A request cannot be carried out.
     INPUT_SHAPE = "input-shape"
+    CANNOT_RESIZE = "cannot-resize"
+    CANNOT_UPGRADE = "cannot-upgrade"
     PASS_FAILED = "pass-failed"
     # The input cannot be read.
     UNREADABLE_FILE = "unreadable-file"
@@ -65,7 +67,6 @@ UNREADABLE = frozenset(
         Code.SYNTAX_ERROR,
         Code.TRUNCATED_FILE,
         Code.OTHER_FORMAT,
-        Code.OLD_TOSA,
         Code.BYTECODE_VERSION,
         Code.LIMIT_EXCEEDED,
     }

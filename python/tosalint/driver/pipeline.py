@@ -54,6 +54,7 @@ PASSES = {
     "tosalint-verify": _Pass(lambda _: Driver.verify),
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
     "tosalint-fix-strides": _Pass(lambda _: _fix_strides),
+    "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
 }
 
 

@@ -106,6 +106,9 @@ class Driver:
 
         return self.errors() or self.commit(refined(self.result, convert_results))
 
+    def upgrade(self) -> list[Diagnostic]:
+        return []
+
     def fix_strides(self) -> list["Repair"]:
         """Gives the repairs that were made. Other errors stay."""
         from tosalint.features.strides import plan_repairs, repaired
