@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from tosalint import __version__
 from tosalint.cli.output import print_json, wants_colour
+from tosalint.cli.settings import settings_for
 from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.position import Position
@@ -16,22 +17,9 @@ from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, conc
 from tosalint.driver.files import BINARY_SUFFIXES, display_name
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings import Settings
-from tosalint.features.target.names import chosen
 
 _SUFFIXES = (".mlir", *BINARY_SUFFIXES)
 _QUIET_SECONDS = 0.5
-
-
-def _settings(options: Namespace) -> Settings:
-    ignored: set[Code] = set()
-    if options.ignore:
-        from tosalint.cli.explain import code_named
-
-        ignored = {code_named(name) for names in options.ignore for name in names.split(",")}
-    if hidden := sorted(ignored & UNREADABLE):
-        raise RequestError(f"'{hidden[0]}' cannot be ignored: such a file is not checked at all")
-    spelled = (options.spec_version, options.level, options.profiles, options.extensions)
-    return Settings(frozenset(ignored), chosen(options.target, *spelled))
 
 
 def _models_in(folder: str) -> list[str]:
@@ -112,7 +100,7 @@ def _summary(files: list[tuple[str, list[Diagnostic]]]) -> tuple[str, int]:
 def run(options: Namespace) -> int:
     if options.jobs is not None and options.jobs < 1:
         raise RequestError(f"--jobs is {options.jobs}, but must be at least 1")
-    settings = _settings(options)
+    settings = settings_for(options, ".")
     groups = [
         (_models_in(p) if p != "-" and os.path.isdir(p) else []) or [p] for p in options.paths
     ]

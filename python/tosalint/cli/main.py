@@ -15,6 +15,15 @@ _FILE = "a model, or - for standard input"
 _STATUS = "exit status: 0 no error, 1 the graph has errors, 2 bad usage or unreadable input"
 
 
+def _add_target(command: argparse.ArgumentParser, purpose: str) -> None:
+    target = command.add_argument_group("target", purpose)
+    target.add_argument("--target", metavar="NAME", help="such as TOSA-1.0+INT+int16")
+    target.add_argument("--spec-version", metavar="VERSION", help="1.0 or 1.1.draft")
+    target.add_argument("--level", help="8k or none")
+    target.add_argument("--profiles", metavar="LIST", help="such as pro_int,pro_fp")
+    target.add_argument("--extensions", metavar="LIST", help="such as int16,doubleround")
+
+
 def _parser() -> argparse.ArgumentParser:
     about = "Infers and verifies the shapes of TOSA graphs in MLIR."
     parser = argparse.ArgumentParser("tosalint", description=about, epilog=_STATUS)
@@ -28,25 +37,28 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("file", metavar="FILE", help=_FILE)
         if formats:
             sub.add_argument("--format", choices=formats, default=formats[0])
-        if name in ("sizes", "specialize", "resize", "shapes"):
+        if name not in ("explain", "upgrade"):
             sub.add_argument("--function", metavar="NAME", help="the entry point")
-        if name in ("specialize", "resize", "shapes"):
+        if name not in ("explain", "upgrade", "sizes"):
             example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
-            sub.add_argument("--input-shape", metavar="ARG=SHAPE", action="append", help=example)
+            # These commands take the shapes as their request; the others read the model with them.
+            to = "input_shape" if name in ("specialize", "resize", "shapes") else "assumed_shape"
+            sub.add_argument(
+                "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
+            )
+        if name != "explain":
+            ignore, plugin = "do not report a code", "a Python file or module that defines rules"
+            sub.add_argument("--ignore", metavar="CODE", action="append", help=ignore)
+            sub.add_argument("--config", metavar="FILE", help="instead of the nearest settings")
+            sub.add_argument("--plugin", metavar="PLUGIN", action="append", help=plugin)
         return sub
 
     formats = ("full", "concise", "json", "github", "sarif")
     check = command("check", "report everything that is wrong in models", *formats)
     check.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
-    check.add_argument("--ignore", metavar="CODE", action="append", help="do not report a code")
     check.add_argument("--error-on-warning", action="store_true", help="fail on a warning too")
     check.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
-    target = check.add_argument_group("target", "also check that this target allows the model")
-    target.add_argument("--target", metavar="NAME", help="such as TOSA-1.0+INT+int16")
-    target.add_argument("--spec-version", metavar="VERSION", help="1.0 or 1.1.draft")
-    target.add_argument("--level", help="8k or none")
-    target.add_argument("--profiles", metavar="LIST", help="such as pro_int,pro_fp")
-    target.add_argument("--extensions", metavar="LIST", help="such as int16,doubleround")
+    _add_target(check, "also check that this target allows the model")
 
     explain = command("explain", "give the rule behind a code, with examples")
     explain.add_argument("code", metavar="CODE", nargs="?", help="leave it out to list all codes")
@@ -62,7 +74,8 @@ def _parser() -> argparse.ArgumentParser:
     padding = "how the framework pads, where the model does not show it"
     resize.add_argument("--padding", choices=("symmetric", "same"), help=padding)
 
-    fix = command("fix", "make windows round down where a stride leaves a remainder")
+    fix = command("fix", "repair stride remainders, and make a model fit a target")
+    _add_target(fix, "also rewrite what this target does not allow")
     upgrade = command("upgrade", "rewrite a model from before TOSA 1.0 in today's form")
     for editing in (fix, upgrade):
         where = editing.add_mutually_exclusive_group(required=True)
@@ -74,6 +87,14 @@ def _parser() -> argparse.ArgumentParser:
     shapes.add_argument("--windows", action="store_true", help="only convolutions and pools")
     shapes.add_argument("--gemm", action="store_true", help="add each convolution's M, N and K")
     shapes.add_argument("--tile", metavar="M,N,K0,K1", help="say which this tile cannot run")
+    most = "fail if the activations need more, as in 512K"
+    shapes.add_argument("--max-memory", metavar="BYTES", help=most)
+
+    view = command("view", "draw the graph, with its shapes and diagnostics")
+    view.add_argument("-o", "--output", metavar="OUT", required=True, help=".html, .svg or .dot")
+    near = "draw only the surroundings of the op on this line"
+    view.add_argument("--line", metavar="N", type=int, help=near)
+    _add_target(view, "also show what this target does not allow")
 
     command("target", "find the least version, level, profiles and extensions", "text", "json")
     return parser

@@ -8,6 +8,7 @@ from typing import Any
 
 from tosalint.analysis.findings import origin
 from tosalint.cli.output import print_json, say
+from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.record import Report, RequestError
 from tosalint.diagnostics.text import printable
 from tosalint.driver.document import Document
@@ -106,7 +107,7 @@ def _print_tile(rows: list[Row]) -> None:
 
 def run(options: Namespace) -> int:
     shapes, tile = parse_input_shapes(options.input_shape or []), _parse_tile(options.tile)
-    with open_module(options.file) as (document, driver):
+    with open_module(options.file, settings_for(options, options.file)) as (document, driver):
         root, registry = document.root, document.registry
         function = entry_function(root, options.function)
         arguments, contradictions = given_arguments(function, shapes)

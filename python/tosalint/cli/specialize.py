@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from tosalint.cli.output import complain
 from tosalint.cli.rewriting import write_module
+from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.record import Report
 from tosalint.driver.opening import open_module
 from tosalint.features.input_shapes import parse_input_shapes
@@ -11,7 +12,7 @@ from tosalint.features.input_shapes import parse_input_shapes
 
 def run(options: Namespace) -> int:
     shapes = parse_input_shapes(options.input_shape or [])
-    with open_module(options.file) as (document, driver):
+    with open_module(options.file, settings_for(options, options.file)) as (document, driver):
         report = Report(tuple(driver.specialize(shapes, options.function)))
         complain(report.diagnostics)
         if report.ok:

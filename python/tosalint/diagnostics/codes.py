@@ -41,6 +41,8 @@ class Code(StrEnum):
     ANALYSIS_LIMIT = "analysis-limit"
     UNSPECIFIED_TYPE = "unspecified-type"
     UNKNOWN_ATTRIBUTE = "unknown-attribute"
+    UNUSED_WAIVER = "unused-waiver"
+    OLD_TOSA = "old-tosa"
     # The graph is valid, but not for the chosen target.
     TARGET_VERSION = "target-version"
     TARGET_LEVEL = "target-level"
@@ -50,13 +52,13 @@ class Code(StrEnum):
     INPUT_SHAPE = "input-shape"
     CANNOT_RESIZE = "cannot-resize"
     CANNOT_UPGRADE = "cannot-upgrade"
+    MEMORY_LIMIT = "memory-limit"
     PASS_FAILED = "pass-failed"
     # The input cannot be read.
     UNREADABLE_FILE = "unreadable-file"
     SYNTAX_ERROR = "syntax-error"
     TRUNCATED_FILE = "truncated-file"
     OTHER_FORMAT = "other-format"
-    OLD_TOSA = "old-tosa"
     BYTECODE_VERSION = "bytecode-version"
     LIMIT_EXCEEDED = "limit-exceeded"
 
@@ -79,5 +81,7 @@ WARNINGS = frozenset(
         Code.ANALYSIS_LIMIT,
         Code.UNSPECIFIED_TYPE,
         Code.UNKNOWN_ATTRIBUTE,
+        Code.UNUSED_WAIVER,
+        Code.OLD_TOSA,
     }
 )

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, RequestError
+from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report, RequestError
 from tosalint.driver.dumps import blame_pass
 from tosalint.driver.files import read_source
+from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
-from tosalint.rules.registry import Registry
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
@@ -19,10 +19,12 @@ _FOREIGN_DUMP = (Code.SYNTAX_ERROR, Code.UNKNOWN_OP, Code.INVALID_IR)
 
 def open_piece(piece: Piece, settings: Settings | None = None) -> tuple[TextDocument, Driver]:
     """Raises DiagnosticError unless the piece can be read whole."""
-    document = TextDocument(piece, Registry())
+    settings = settings or Settings()
+    document = TextDocument(piece, registry_for(settings))
     driver = Driver(document, settings)
     if refusals := [error for error in driver.errors() if error.code in UNREADABLE]:
         raise DiagnosticError(*refusals)
+    Report(tuple(driver.assume_input_shapes())).raise_for_errors()
     return document, driver
 
 
@@ -48,7 +50,7 @@ def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
-    pieces, registry = split(source, "between ops"), Registry()
+    pieces, registry = split(source, "between ops"), registry_for(settings)
     found = [in_order(Driver(TextDocument(piece, registry), settings).check()) for piece in pieces]
     if any(piece.dump for piece in pieces):
         # Once TOSA is lowered, a compiler's dumps are in dialects of its own.

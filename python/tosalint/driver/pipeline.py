@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tosalint.diagnostics.record import Diagnostic, RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.driver.stages import Driver
+from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.upstream.passes import pass_manager
 
@@ -31,12 +32,23 @@ def _infer(options: dict[str, list[str]]) -> Action:
     return lambda driver: driver.infer(convert)
 
 
-def _specialize(options: dict[str, list[str]]) -> Action:
+def _request(options: dict[str, list[str]]) -> tuple[dict[int, Dims], str | None]:
     from tosalint.features.input_shapes import parse_input_shapes
 
     lists = options.get("input-shape", [])
     shapes = parse_input_shapes([item for text in lists for item in re.split(r",(?=\w+=)", text)])
-    return lambda driver: driver.specialize(shapes, [None, *options.get("function", [])][-1])
+    return shapes, [None, *options.get("function", [])][-1]
+
+
+def _specialize(options: dict[str, list[str]]) -> Action:
+    shapes, function = _request(options)
+    return lambda driver: driver.specialize(shapes, function)
+
+
+def _resize(options: dict[str, list[str]]) -> Action:
+    from tosalint.driver.resizing import resize_pass
+
+    return resize_pass(*_request(options), [None, *options.get("padding", [])][-1])
 
 
 def _fix_strides(driver: Driver) -> list[Diagnostic]:
@@ -53,6 +65,7 @@ PASSES = {
     "tosalint-infer-shapes": _Pass(_infer, ["convert-function-boundaries"]),
     "tosalint-verify": _Pass(lambda _: Driver.verify),
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
+    "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding"]),
     "tosalint-fix-strides": _Pass(lambda _: _fix_strides),
     "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
 }

@@ -82,6 +82,8 @@ class Driver:
         """All that `verify` finds, what a target does not allow, and what is not checked."""
         from tosalint.features.target.check import target_findings
 
+        if contradictions := self.assume_input_shapes():
+            return contradictions
         findings = [
             *target_findings(self.result, self.settings.target),
             *self.document.unknown_ops(),
@@ -100,6 +102,22 @@ class Driver:
         self.document.commit(root)
         self._result, self._verdict = result, verdict
         return []
+
+    def assume_input_shapes(self) -> list[Diagnostic]:
+        """Give the arguments the shapes of the settings, if they can have them."""
+        if not self.settings.input_shapes or self.document.faults():
+            return []
+        from tosalint.features.input_shapes import entry_function, given_arguments
+        from tosalint.features.specialize import with_arguments
+
+        root = self.document.root
+        function = entry_function(root, self.settings.function)
+        arguments, contradictions = given_arguments(function, self.settings.input_shapes)
+        if not contradictions:
+            options = self.options._replace(entries={function: arguments})
+            result = analyse(root, self.document.registry, options)
+            self.commit(with_arguments(result, function), despite_errors=True)
+        return self.document.diagnostics(contradictions)
 
     def infer(self, convert_results: bool) -> list[Diagnostic]:
         from tosalint.features.infer import refined
