@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -90,6 +91,11 @@ def normal_form(text, locations=False):
     with ir.Context() as context:
         context.allow_unregistered_dialects = True
         return ir.Module.parse(text).operation.get_asm(enable_debug_info=locations)
+
+
+def blocks(page, language):
+    """The fenced examples in a page of the manual."""
+    return re.findall(rf"(?s)```{language}\n(.*?) *```", (ROOT / page).read_text())
 
 
 def tensor(dims, element="f32"):

@@ -6,14 +6,10 @@ import shutil
 
 import pytest
 
-from support import ROOT, function, process, summary, tosalint_opt, write
+from support import ROOT, blocks, function, process, summary, tosalint_opt, write
 from tosalint.rules import RULES, elements, registry, require, site
 
 PAGES = [ROOT / "README.md", *(p for p in sorted(ROOT.glob("docs/*.md")) if p.name != "codes.md")]
-
-
-def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?) *```", (ROOT / page).read_text())
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)

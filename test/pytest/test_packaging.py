@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, needs_git, pooled, process, write
-from test_docs import blocks
+from support import ROOT, blocks, needs_git, pooled, process, write
 
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 SHIPPED = ["pyproject.toml", "README.md", ".pre-commit-hooks.yaml", ".gitignore", "cmake", "python"]
