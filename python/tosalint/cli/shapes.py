@@ -7,6 +7,7 @@ from argparse import Namespace
 from typing import Any
 
 from tosalint.analysis.findings import origin
+from tosalint.analysis.walker import analyse
 from tosalint.cli.output import print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.record import Report, RequestError
@@ -14,14 +15,16 @@ from tosalint.diagnostics.text import printable
 from tosalint.driver.document import Document
 from tosalint.driver.opening import open_module
 from tosalint.features.costs import Layer, costs
-from tosalint.features.formulas import spell_shape
+from tosalint.features.formulas import ArgumentDims, Speller, spell_shape
 from tosalint.features.input_shapes import entry_function, given_arguments, parse_input_shapes
+from tosalint.features.memory import Peak, over_limit, peak_memory
 
 Row = dict[str, Any]
 _COSTS = ("parameters", "macs", "activation_bytes")
 _GEMM = ("m", "n", "k", "sub_batch")
 _HEADINGS = {"macs": "MACs", "activation_bytes": "act. bytes", "m": "M", "n": "N", "k": "K"}
-_ORIGIN_WIDTH = 60
+_ORIGIN_WIDTH = 80
+_UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30}
 
 
 def _parse_tile(text: str | None) -> list[int] | None:
@@ -29,6 +32,15 @@ def _parse_tile(text: str | None) -> list[int] | None:
         wanted = "m_per_block, n_per_block, k0_per_block and k1, as in 128,64,4,8"
         raise RequestError(f"--tile is '{text}', but must be four positive numbers: {wanted}")
     return None if text is None else [int(number) for number in re.split("[,x]", text)]
+
+
+def _parse_bytes(text: str) -> int:
+    found = re.fullmatch(r"(\d{1,19})(?:\.(\d{1,9}))? ?(?:([kmg])i?)?b?", text.lower())
+    if found is None:
+        wanted = "a number of bytes, with K, M or G for powers of 1,024, as in 512K"
+        raise RequestError(f"--max-memory is '{text}', but must be {wanted}")
+    whole, fraction, unit = found.groups("")
+    return int(whole + fraction) * _UNITS[unit] // int(10 ** len(fraction))
 
 
 def _row(document: Document, layer: Layer, with_gemm: bool, tile: list[int] | None) -> Row:
@@ -61,7 +73,7 @@ def _print_csv(rows: list[Row], totals: Row) -> None:
         return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
     table = [*rows, {"line": None, "op": "total"} | totals]
-    writer = csv.DictWriter(sys.stdout, list(table[0]), lineterminator="\n")
+    writer = csv.DictWriter(sys.stdout, list(table[0] | totals), lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: safe(value) for key, value in row.items()} for row in table)
 
@@ -74,7 +86,7 @@ def _with_prefix(count: int | str) -> str:
     return _cell(count, grouped=True)
 
 
-def _print_table(rows: list[Row], totals: Row) -> None:
+def _print_table(rows: list[Row], totals: Row, peak: Peak) -> None:
     keys = [key for key in (rows[0] if rows else ()) if not key.startswith("tile_")]
     keys = [
         k for k in keys if any(row[k] not in (None, 1 if k == "calls" else None) for row in rows)
@@ -93,6 +105,8 @@ def _print_table(rows: list[Row], totals: Row) -> None:
     names = ("parameters", "multiply-accumulates", "activation bytes")
     for name, key in zip(names, _COSTS, strict=True):
         say(f"total {name}: {_with_prefix(totals[key])}")
+    place = f", at '{peak.op.name}' on line {totals['peak_line']}" if peak.op else ""
+    say(f"peak activation bytes: {_with_prefix(peak.size)}{place}")
 
 
 def _print_tile(rows: list[Row]) -> None:
@@ -107,20 +121,36 @@ def _print_tile(rows: list[Row]) -> None:
 
 def run(options: Namespace) -> int:
     shapes, tile = parse_input_shapes(options.input_shape or []), _parse_tile(options.tile)
+    limit = None if options.max_memory is None else _parse_bytes(options.max_memory)
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        root, registry = document.root, document.registry
-        function = entry_function(root, options.function)
+        function = entry_function(document.root, options.function or driver.settings.function)
         arguments, contradictions = given_arguments(function, shapes)
-        table = costs(root, registry, driver.options, function, arguments, options.windows)
-    Report(tuple(document.diagnostics(contradictions or table.findings))).raise_for_errors()
+        dims = ArgumentDims(arguments)
+        request = driver.options.for_entry(function, arguments, dims.observe)
+        analysis = analyse(document.root, document.registry, request)
+    Report(tuple(document.diagnostics(contradictions or analysis.errors))).raise_for_errors()
+    frame, speller = next(f for f in analysis.roots if f.owner is function), Speller(dims)
+    table = costs(analysis, frame, speller, options.windows)
+    peak = peak_memory(analysis, frame, speller)
     rows = [_row(document, layer, options.gemm or bool(tile), tile) for layer in table.rows]
     totals = {key: getattr(table, key) for key in _COSTS}
+    totals |= {"peak_bytes": peak.size, "peak_line": peak.op and document.position(peak.op).line}
     if options.format == "json":
         print_json({"function": function.symbol, "ops": rows, "totals": totals})
     elif options.format == "csv":
         _print_csv(rows, totals)
     else:
-        _print_table(rows, totals)
+        _print_table(rows, totals, peak)
         if tile:
             _print_tile(rows)
+    if limit is not None:
+        sys.stdout.flush()
+        if not (isinstance(peak.size, int) and peak.op):
+            advice = "give the dynamic sizes with --input-shape"
+            raise RequestError(
+                f"--max-memory needs a number, but the peak is {peak.size}; {advice}"
+            )
+        if peak.size > limit:
+            found = driver.shown([over_limit(peak.size, peak.op, peak.largest, limit)])
+            Report(tuple(found)).raise_for_errors()
     return 0

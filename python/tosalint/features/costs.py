@@ -1,16 +1,13 @@
 """A row for each op of a function: its shapes and what it costs."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from tosalint.analysis.findings import Finding
 from tosalint.analysis.frames import Frame, reachable
-from tosalint.analysis.result import Options, Result
-from tosalint.analysis.walker import analyse
-from tosalint.features.formulas import ArgumentDims, Speller
+from tosalint.analysis.result import Result
+from tosalint.features.formulas import Speller
 from tosalint.graph.ops import Op, Value
-from tosalint.rules.description import Description
+from tosalint.rules.description import Description, Role
 from tosalint.rules.facts import Fact, Tensor
 from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
@@ -42,7 +39,33 @@ class Costs(NamedTuple):
     parameters: Count
     macs: Count
     activation_bytes: Count
-    findings: Sequence[Finding]
+
+
+def _elements(solver: Solver, fact: Fact) -> Size:
+    if not isinstance(fact, Tensor):
+        return 0
+    return Solver.unknown() if fact.dims is None else product(solver, *fact.dims)
+
+
+def bytes_of(solver: Solver, fact: Fact) -> Size:
+    return _elements(solver, fact) * fact.element.bytes if isinstance(fact, Tensor) else 0
+
+
+def keeps_constant(role: Role | None) -> bool:
+    """Whether such an op's result is still the stored constant that its operand is."""
+    return role in ("view", "conversion")
+
+
+def stored_values(owner: Op, registry: Registry) -> dict[Value, Value]:
+    """Each constant and each mere view of one, with that constant."""
+    stored: dict[Value, Value] = {}
+    for op in owner.walk():
+        role = registry.role(op)
+        if role == "constant":
+            stored.update((value, value) for value in op.results)
+        elif keeps_constant(role) and op.results and op.operands and op.operands[0] in stored:
+            stored[op.results[0]] = stored[op.operands[0]]
+    return stored
 
 
 def _gemm(site: Site, rule: Description) -> ImplicitGemm | str | None:
@@ -73,22 +96,14 @@ class _Table:
         self.rows: list[Layer] = []
         self.sums: tuple[list[Size], list[Size], list[Size]] = ([], [], [])
         self._solver, self._speller, self._only_windows = solver, speller, only_windows
+        self._failed = analysis.failed
         self._counted: set[Value] = set()
 
-    def _elements(self, fact: Fact) -> Size:
-        if not isinstance(fact, Tensor):
-            return 0
-        return Solver.unknown() if fact.dims is None else product(self._solver, *fact.dims)
-
     def add(self, frame: Frame, calls: int) -> None:
-        stored: dict[Value, Value] = {}  # a value, and the constant that it is a mere view of
+        stored = stored_values(frame.owner, self._registry)
         for op in frame.owner.walk():
-            role = self._registry.role(op)
-            if role == "constant":
-                stored.update((value, value) for value in op.results)
-            elif op.results and not (op.regions or op in frame.calls):
-                if role in ("view", "conversion") and op.operands[0] in stored:
-                    stored[op.results[0]] = stored[op.operands[0]]
+            is_leaf = op.results and not (op.regions or op in frame.calls)
+            if is_leaf and self._registry.role(op) != "constant" and op not in self._failed:
                 self._add_op(op, frame, calls, stored)
 
     def _add_op(self, op: Op, frame: Frame, calls: int, stored: dict[Value, Value]) -> None:
@@ -109,17 +124,14 @@ class _Table:
         weights = {} if is_stored else {stored[v]: frame.facts[v] for v in data if v in stored}
         letters = rule.macs.split() if rule else []
         macs = product(self._solver, *(site.letters[n] for n in letters)) if site and letters else 0
-        activations = total(
-            self._elements(fact) * fact.element.bytes
-            for fact in outputs
-            if isinstance(fact, Tensor) and not is_stored
-        )
-        self.sums[0].extend(self._elements(f) for v, f in weights.items() if v not in self._counted)
+        activations = 0 if is_stored else total(bytes_of(self._solver, fact) for fact in outputs)
+        counted = {value: _elements(self._solver, fact) for value, fact in weights.items()}
+        self.sums[0].extend(n for value, n in counted.items() if value not in self._counted)
         self.sums[1].append(macs * calls)
         self.sums[2].append(activations * calls)
         self._counted.update(weights)
         spell = self._speller
-        counts = (total(map(self._elements, weights.values())), macs, activations)
+        counts = (total(counted.values()), macs, activations)
         inputs = [spell.shape(frame.ranked.get(value) or frame.facts[value]) for value in data]
         weight_count, mac_count, size = map(spell.size, counts)
         shapes, gemm = (
@@ -130,25 +142,13 @@ class _Table:
         self.rows.append(row)
 
 
-def costs(
-    root: Op,
-    registry: Registry,
-    options: Options,
-    function: Op,
-    arguments: Sequence[Fact],
-    only_windows: bool,
-) -> Costs:
-    dims = ArgumentDims(arguments)
-    options = options.for_entry(function, arguments, dims.observe)
-    analysis = analyse(root, registry, options)
-    if analysis.errors:
-        return Costs([], 0, 0, 0, analysis.errors)
-    speller = Speller(dims)
+def costs(analysis: Result, entry: Frame, speller: Speller, only_windows: bool = False) -> Costs:
+    """For a detailed analysis. An op that breaks its rule has no row."""
     table = _Table(analysis, speller, only_windows)
-    calls = Counter(frame for frame in analysis.roots if frame.owner is function)
+    calls = Counter([entry])
     for frame in reachable(list(calls)):
         table.add(frame, calls[frame])
         for callee in frame.calls.values():
             calls[callee] += calls[frame]
     parameters, macs, activations = (speller.size(total(column)) for column in table.sums)
-    return Costs(table.rows, parameters, macs, activations, [])
+    return Costs(table.rows, parameters, macs, activations)
