@@ -6,45 +6,62 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from tosalint import __version__
 from tosalint.cli.output import print_json, wants_colour
-from tosalint.cli.settings import settings_for
+from tosalint.cli.settings import with_flags
 from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, concise, full
 from tosalint.driver.files import BINARY_SUFFIXES, display_name
 from tosalint.driver.opening import check_file
+from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
+from tosalint.driver.settings_file import SettingsFinder
 
 _SUFFIXES = (".mlir", *BINARY_SUFFIXES)
 _QUIET_SECONDS = 0.5
 
 
-def _models_in(folder: str) -> list[str]:
-    """A folder that cannot be listed stands for itself, so that it is reported as unreadable."""
+def _models_in(folder: str, finder: SettingsFinder) -> list[str]:
+    """A folder that cannot be listed, or has no model, stands for itself and is reported."""
     found: list[str] = []
     failures: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=failures.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+    excluded: list[str] = []
+
+    def is_wanted(path: str) -> bool:
         # A name such as `._model.mlir` is macOS's record about a file, not a model.
-        wanted = (n for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith("."))
+        if os.path.basename(path).startswith("."):
+            return False
+        if finder.above(path).excludes(path):
+            excluded.append(path)
+            return False
+        return True
+
+    for parent, folders, names in os.walk(folder, onerror=failures.append):
+        folders[:] = [name for name in folders if is_wanted(os.path.join(parent, name))]
+        paths = (os.path.join(parent, name) for name in names if name.lower().endswith(_SUFFIXES))
         # Opening a FIFO would wait for ever. A broken link is reported as unreadable.
-        paths = (os.path.join(parent, name) for name in wanted)
-        found += [path for path in paths if os.path.isfile(path) or not os.path.exists(path)]
-    return sorted(found + [failure.filename for failure in failures])
+        found += [p for p in filter(is_wanted, paths) if os.path.isfile(p) or not os.path.exists(p)]
+    found += [failure.filename for failure in failures]
+    return sorted(found) if found or excluded else [folder]
 
 
-def _results(paths: list[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
-    files = [path for path in paths if path != "-" and not os.path.isdir(path)]
+def _results(models: dict[str, Settings], jobs: int) -> Iterator[list[Diagnostic]]:
+    files = [path for path in models if path != "-" and not os.path.isdir(path)]
     if len(files) > 1:
         from tosalint.cli.workers import check_files
 
-        outcomes = check_files(files, settings, jobs)
+        outcomes = (
+            found
+            for settings, alike in groupby(files, models.__getitem__)
+            for found in check_files(list(alike), settings, jobs)
+        )
     else:
-        outcomes = (check_file(path, settings) for path in files)
-    for path in paths:
+        outcomes = (check_file(path, models[path]) for path in files)
+    for path, settings in models.items():
         if path == "-":
             yield check_file(path, settings)
         elif os.path.isdir(path):
@@ -53,6 +70,19 @@ def _results(paths: list[str], settings: Settings, jobs: int) -> Iterator[list[D
         else:
             yield next(outcomes)
     next(outcomes, None)  # lets the workers end
+
+
+def _models(options: Namespace) -> dict[str, Settings]:
+    """Each path with its settings. A mistake in any of those is raised before the work starts."""
+    finder = SettingsFinder(options.config)
+    groups = (
+        _models_in(p, finder) if p != "-" and os.path.isdir(p) else [p] for p in options.paths
+    )
+    stored = {path: finder.above(path).settings for group in groups for path in group}
+    final = {settings: with_flags(settings, options) for settings in set(stored.values())}
+    for settings in final.values():
+        registry_for(settings)
+    return {path: final[settings] for path, settings in stored.items()}
 
 
 class _Progress:
@@ -100,16 +130,14 @@ def _summary(files: list[tuple[str, list[Diagnostic]]]) -> tuple[str, int]:
 def run(options: Namespace) -> int:
     if options.jobs is not None and options.jobs < 1:
         raise RequestError(f"--jobs is {options.jobs}, but must be at least 1")
-    settings = settings_for(options, ".")
-    groups = [
-        (_models_in(p) if p != "-" and os.path.isdir(p) else []) or [p] for p in options.paths
-    ]
-    paths = list(dict.fromkeys(path for group in groups for path in group))
-    files, progress = [], _Progress(len(paths))
-    results = _results(paths, settings, options.jobs or os.cpu_count() or 1)
-    for path, diagnostics in zip(paths, results, strict=True):
+    models = _models(options)
+    files, progress = [], _Progress(len(models))
+    results = _results(models, options.jobs or os.cpu_count() or 1)
+    has_fatal_warning = False
+    for (path, settings), diagnostics in zip(models.items(), results, strict=True):
         files.append((display_name(path), diagnostics))
         if diagnostics:
+            has_fatal_warning |= settings.error_on_warning
             progress.clear()
             _print_as_found(options.format, diagnostics)
         progress.show(len(files))
@@ -121,4 +149,4 @@ def run(options: Namespace) -> int:
     line, status = _summary(files)
     sys.stdout.flush()
     print(line, file=sys.stderr)
-    return status or int(options.error_on_warning and any(found for _, found in files))
+    return status or int(has_fatal_warning)

@@ -2,33 +2,36 @@
 
 from argparse import Namespace
 
-from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import RequestError
-from tosalint.driver.settings import Settings
-from tosalint.features.target.names import chosen
+from tosalint.driver.settings import Settings, ignored_codes
+from tosalint.driver.settings_file import SettingsFinder
+from tosalint.features.target.names import Choice, chosen
 
 _TARGET_FLAGS = ("target", "spec_version", "level", "profiles", "extensions")
 
 
 def settings_for(options: Namespace, path: str) -> Settings:
-    flags = vars(options)
-    ignored: set[Code] = set()
-    if flags.get("ignore"):
-        from tosalint.cli.explain import code_named
+    """For the model at a path. Any flag may be missing from the options. Raises RequestError."""
+    return with_flags(SettingsFinder(vars(options).get("config")).above(path).settings, options)
 
-        ignored = {code_named(name) for names in options.ignore for name in names.split(",")}
-    if hidden := sorted(ignored & UNREADABLE):
-        raise RequestError(f"'{hidden[0]}' cannot be ignored: such a file is not checked at all")
+
+def with_flags(stored: Settings, options: Namespace) -> Settings:
+    flags, ignored, shapes = vars(options), stored.ignored, None
+    if flags.get("ignore"):
+        ignored = ignored_codes(filter(None, ",".join(options.ignore).split(",")))
     name, version, level, profiles, extensions = map(flags.get, _TARGET_FLAGS)
-    shapes = None
+    target = chosen(name, version, level, profiles, extensions)
+    if stored.target:
+        fields = zip(target or Choice(), stored.target, strict=True)
+        target = Choice._make(old if new is None else new for new, old in fields)
     if flags.get("assumed_shape"):
         from tosalint.features.input_shapes import parse_input_shapes
 
         shapes = parse_input_shapes(options.assumed_shape)
-    return Settings(
-        frozenset(ignored),
-        chosen(name, version, level, profiles, extensions),
-        bool(flags.get("error_on_warning")),
+    is_strict = flags.get("error_on_warning")
+    return stored._replace(
+        ignored=ignored,
+        target=target,
+        error_on_warning=stored.error_on_warning if is_strict is None else is_strict,
         plugins=tuple(flags.get("plugin") or ()),
         input_shapes=shapes,
         function=flags.get("function"),

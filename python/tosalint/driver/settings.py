@@ -1,9 +1,11 @@
 """What a user can choose about a check."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.codes import UNREADABLE, Code
+from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.text import suggestion
 from tosalint.features.target.names import Choice
 from tosalint.graph.types import Dims
 
@@ -20,3 +22,18 @@ class Settings(NamedTuple):
     input_shapes: Mapping[int, Dims] | None = None
     function: str | None = None
     """The one that `input_shapes` are for."""
+
+
+def code_named(name: str) -> Code:
+    try:
+        return Code(name.strip("[] ").lower())
+    except ValueError:
+        hint = suggestion(name, map(str, Code)) or "`tosalint explain` lists them"
+        raise RequestError(f"there is no code '{name}'; {hint}") from None
+
+
+def ignored_codes(names: Iterable[str]) -> frozenset[Code]:
+    codes = frozenset(map(code_named, names))
+    if hidden := sorted(codes & UNREADABLE):
+        raise RequestError(f"'{hidden[0]}' cannot be ignored: such a file is not checked at all")
+    return codes
