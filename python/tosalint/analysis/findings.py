@@ -53,3 +53,8 @@ class Finding(NamedTuple):
         return Diagnostic(
             message, position, self.code, (*self.details,), (*notes,), self.help, self.cause
         )
+
+
+def upstream_rejects(op: Op, why: str) -> Finding:
+    message = f"breaks no rule of tosalint, but upstream MLIR rejects it: {why}"
+    return Finding(op, Code.UPSTREAM_REJECTS, message)

@@ -9,7 +9,7 @@ from tosalint.graph.ops import Block, Op, Value
 from tosalint.rules.description import same_axis
 from tosalint.rules.facts import Fact, Tensor, sizes_in
 from tosalint.rules.registry import Registry
-from tosalint.rules.violation import Violation
+from tosalint.rules.violation import Source, Violation
 from tosalint.solver.forms import resolve
 
 Callers = Sequence[tuple[Frame, Op]]
@@ -44,6 +44,7 @@ class Provenance:
         self._registry = registry
         self._firsts: dict[_Dim, _Dim] = {}
         """Where a dim enters its function or is set; many errors may ask for one long chain."""
+        self._earlier: dict[_Dim, _Dim] = {}
 
     def remarks(self, violation: Violation, frame: Frame, callers: Callers) -> list[Remark]:
         texts: dict[tuple[Op, str], list[str]] = {}
@@ -58,6 +59,15 @@ class Provenance:
             if isinstance(op, Op):
                 remarks.append(Remark(op, f"this '{op.name}' has already restricted the same size"))
         return remarks
+
+    def trail(self, source: Source, frame: Frame, callers: Callers) -> Iterator[Value]:
+        """The values that handed a number on, from the op's operand back to where it was set."""
+        dim, seen = _Dim(frame, source.value, source.axis), set[_Dim]()
+        first = self._origin(dim, callers)
+        while dim not in seen:
+            seen.add(dim)
+            yield dim.value
+            dim = dim if dim == first else self._earlier.get(dim, dim)
 
     def _origin(self, dim: _Dim, callers: Callers) -> _Dim:
         stack, entered = list(callers), set[tuple[Op, int | None]]()
@@ -83,7 +93,7 @@ class Provenance:
                 earlier := _Dim(frame, values[index], dim.axis)
             ):
                 return dim
-            dim = earlier
+            self._earlier[dim] = dim = earlier
 
     def _first_in_frame(self, dim: _Dim) -> _Dim:
         chain = {dim: None}
@@ -91,6 +101,7 @@ class Provenance:
             earlier = next(filter(dim.equals, self._candidates(dim)), None)
             if earlier is None or earlier in chain:
                 break
+            self._earlier[dim] = earlier
             chain[dim := earlier] = None
         first = self._firsts.get(dim, dim)
         self._firsts.update(dict.fromkeys(chain, first))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.frames import Frame
 from tosalint.analysis.symbols import SymbolTable
-from tosalint.graph.ops import Op
+from tosalint.graph.ops import Op, Template
 from tosalint.rules.facts import Fact
 from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
@@ -50,5 +50,7 @@ class Result(NamedTuple):
     callees: Mapping[Op, Op]
     tables: Mapping[Op, SymbolTable]
     """The table that each function is in."""
+    samples: Mapping[Template, Op]
+    """The first op of each template."""
     solver: Solver
     followed_all_calls: bool

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 
 from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
-from tosalint.analysis.findings import Finding, Remark
+from tosalint.analysis.findings import Finding, Remark, upstream_rejects
 from tosalint.analysis.frames import Frame
 from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.recovery import Failures
@@ -18,7 +18,7 @@ from tosalint.graph.attributes import Signature
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import TensorType
-from tosalint.rules import combinations, well_formed
+from tosalint.rules import combinations, kinds, well_formed
 from tosalint.rules.data import Constant
 from tosalint.rules.description import Description
 from tosalint.rules.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
@@ -72,6 +72,15 @@ class _Walker:
         self._depth = 0
         self._table = SymbolTable(root, registry, not (root.is_function or options.partial))
 
+    @cached_property
+    def _around_entries(self) -> set[Op]:
+        """A function may hold a module, and that an entry."""
+        entries = self.options.entries or {}
+        if all(entry in self.tables for entry in entries):
+            return set()
+        holders = (op for op in self.root.walk() if op.is_function)
+        return {op for op in holders if any(inner in entries for inner in op.walk())}
+
     def result(self) -> Result:
         self._run_module(self.root)
         return Result(
@@ -84,6 +93,7 @@ class _Walker:
             self.roots,
             self.callees,
             self.tables,
+            self._table.samples,
             self.solver,
             followed_all_calls=not (self._unfollowed or self._calls.approximations),
         )
@@ -102,6 +112,9 @@ class _Walker:
         # Uncalled functions go first: their sizes are the real ones, and the call budget is finite.
         for function in sorted(starts, key=lambda found: found.symbol in table.call_targets):
             self.roots.append(self._run_function(function, (entries or {}).get(function)))
+        for function in table.functions if entries is not None else ():
+            if function not in self._checked and function in self._around_entries:
+                self._run_function(function, None)
         if entries is None:
             self._run_leftovers([f for f in table.functions if table.is_internal(f)])
 
@@ -211,7 +224,8 @@ class _Walker:
             site.bind(rule.schema)
             if rule.is_tosa:
                 well_formed.operands(site)
-            if rule.types:
+            kinds.require_kinds(site, rule.takes)
+            if rule.types and not site.violations:
                 with site.independently():
                     combinations.require_row(site, rule.types)
             rule.check(site)
@@ -223,6 +237,8 @@ class _Walker:
                 )
             if rule.is_tosa:
                 well_formed.results(site)
+        if site.objection and not site.violations:
+            self._warnings[op] = upstream_rejects(op, site.objection)
         if site.violations:
             calls = [self._called_with(*call[1:]) for call in reversed(self._call_stack)]
             callers = [call[:2] for call in self._call_stack]

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 
 from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import upstream_rejects as upstream_rejects
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
@@ -48,8 +49,3 @@ class Document(ABC):
 
     def diagnostics(self, findings: Iterable[Finding]) -> list[Diagnostic]:
         return [finding.diagnostic(self) for finding in findings]
-
-
-def upstream_rejects(op: Op, why: str) -> Finding:
-    message = f"breaks no rule of tosalint, but upstream MLIR rejects it: {why}"
-    return Finding(op, Code.UPSTREAM_REJECTS, message)

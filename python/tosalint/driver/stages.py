@@ -67,7 +67,9 @@ class Driver:
         verdict = self._own_verdict()
         if verdict.blocking and not self.document.is_safe_when_broken:
             return []
-        return self.shown(self.document.objections(() if verdict.is_sound else self.result.failed))
+        objections = self.document.objections(() if verdict.is_sound else self.result.failed)
+        foreseen = {warning[:2] for warning in self.result.warnings}
+        return self.shown(found for found in objections if found[:2] not in foreseen)
 
     def errors(self) -> list[Diagnostic]:
         """Those that no rewrite can mend."""
@@ -80,12 +82,14 @@ class Driver:
 
     def check(self) -> list[Diagnostic]:
         """All that `verify` finds, what a target does not allow, and what is not checked."""
+        from tosalint.features.attributes import stray_attributes
         from tosalint.features.target.check import target_findings
 
         if contradictions := self.assume_input_shapes():
             return contradictions
         findings = [
             *target_findings(self.result, self.settings.target),
+            *stray_attributes(self.result),
             *self.document.unknown_ops(),
         ]
         return [*self.verify(), *self.shown(findings)]

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, upstream_rejects
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
-from tosalint.driver.document import Document, upstream_rejects
+from tosalint.driver.document import Document
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import MODULE, Op, Syntax
 from tosalint.graph.types import dims_of
@@ -84,7 +84,7 @@ class TextDocument(Document):
     def _foreign(self) -> tuple[list[Finding], list[Op]]:
         """What upstream has against the ops that have no rule, and those that it does not know."""
         root = self.reader.root
-        if not any(map(self._is_foreign, {op.template: op for op in root.walk()}.values())):
+        if not any(map(self._is_foreign, root.samples().values())):
             return [], []
         from tosalint.mlir.upstream.foreign import foreign_findings, is_frame
 

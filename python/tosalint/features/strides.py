@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tosalint.analysis.frames import by_owner, common, reachable
+from tosalint.analysis.influence import deciding
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.walker import analyse
 from tosalint.graph.attributes import Integers, Number
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims, ShapeType, TensorType, element_named
+from tosalint.rules.facts import sizes_in
 from tosalint.rules.site import Site
 from tosalint.rules.spatial import Edit
+from tosalint.rules.tosa.stride_repair import left_over
+from tosalint.solver.solver import causes_of
 
 
 class Repair(NamedTuple):
@@ -64,13 +68,15 @@ def plan_repairs(plain: Result) -> list[Repair]:
         edits = _edits(analysis)
         doubtful = {site.op for site, edit in edits if edit is None}
         # An error that goes away when the rounding is left open speaks against floor mode.
-        either = analyse(
-            root, registry, Options(partial, repairable=repairable, rounding_open=True)
-        )
-        regardless = {(finding.op, finding.code) for finding in either.errors}
-        for op, code, *_ in analysis.errors:
-            if (op, code) not in regardless and op not in attempted:
-                doubtful |= {site.op for site, _ in edits} & _deciding(op)
+        either = analyse(root, registry, options._replace(rounding_open=True, observer=None))
+        regardless = {finding[:2] for finding in either.errors}
+        failing = [
+            f.op for f in analysis.errors if f[:2] not in regardless and f.op not in attempted
+        ]
+        doubtful |= {site.op for site, _ in edits} & deciding(analysis, failing)
+        # So does a later op that, for this rounding alone, restricts a size such as the batch.
+        narrowed = _narrowed([site for site, _ in edits], either)
+        doubtful |= narrowed.keys() & deciding(analysis, set().union(*narrowed.values()))
         if not doubtful:
             repairs = [Repair(site, edit) for site, edit in edits if edit]
             return sorted(repairs, key=lambda repair: repair.site.op.number)
@@ -102,14 +108,17 @@ def _edits(analysis: Result) -> list[tuple[Site, Edit | None]]:
     return found
 
 
-def _deciding(op: Op) -> set[Op]:
-    """The ops whose spatial sizes reach this one with no declared type in between."""
-    found, stack = set(), [op]
-    while stack:
-        for value in stack.pop().operands:
-            written, maker = value.type, value.owner
-            is_open = isinstance(written, TensorType) and None in (written.dims or (1, None))[1:]
-            if is_open and isinstance(maker, Op) and maker not in found:
-                found.add(maker)
-                stack.append(maker)
+def _narrowed(sites: Sequence[Site], either: Result) -> dict[Op, set[Op]]:
+    """For repaired ops: who restricts their other dims, but would not with the rounding open."""
+    others = {op: site for frame in reachable(either.roots) for op, site in frame.sites.items()}
+    found = {}
+    for site in sites:
+        if other := others.get(site.op):
+            uneven = {n for n, axis in enumerate(other.axes, 1) if left_over(axis)}
+            ours, theirs = (
+                causes_of(dim for n, dim in enumerate(sizes_in(s.facts[0])) if n not in uneven)
+                for s in (site, other)
+            )
+            if ops := {op for op in ours if isinstance(op, Op) and op not in theirs}:
+                found[site.op] = ops
     return found

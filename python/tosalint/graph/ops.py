@@ -131,6 +131,10 @@ class Op:
     def children(self) -> list[Op]:
         return [op for block in self.blocks() for op in block.ops]
 
+    def samples(self) -> dict[Template, Op]:
+        """For each template in this op, the first op that has it."""
+        return {op.template: op for op in reversed(list(self.walk()))}
+
     def walk(self) -> Iterator[Op]:
         """This op and all inside it, parents first."""
         stack = [iter([self])]

@@ -31,7 +31,8 @@ class Element(NamedTuple):
 
     def matches(self, other: "Element", *, any_sign: bool = False) -> bool:
         # MLIR stores an unsigned quantized type as a signless integer, so either spelling is its.
-        any_sign |= any(e.quantized and e.name.startswith("u") for e in (self, other))
+        if self.quantized != other.quantized:
+            any_sign |= (self if self.quantized else other).is_unsigned
         if any_sign and self.is_integer and other.is_integer:
             return self.bits == other.bits
         return self.name == other.name

@@ -45,6 +45,8 @@ class Description(NamedTuple):
     contextual: bool = False
     """Whether the outcome depends on more than the op and its operands."""
     types: TypeTable | None = None
+    takes: str = ""
+    """The element types without which the op is an error; see `require_kinds`."""
     needs: str = ""
     """What a target must have for the op, whatever its types; see TypeTable."""
     parameters: str = ""

@@ -1,17 +1,51 @@
 """Requirements on element types and zero points."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.types import Element, element_named
+from tosalint.diagnostics.text import listed
+from tosalint.graph.types import Element, OtherType, element_named, may_be_equal
 from tosalint.rules import require
+from tosalint.rules.kinds import is_real, require_kinds
 from tosalint.rules.site import Site
 
 
-def same_element(site: Site, first: str, *others: str, any_sign: bool = False) -> None:
+def same_storage(site: Site, first: str, *others: str, any_sign: bool = False) -> None:
     wanted = site.element(first)
     for name in others:
         if not site.element(name).matches(wanted, any_sign=any_sign):
             message = f"{name} has element type {site.element(name)}, but {first} has {wanted}"
             raise site.fault(Code.ELEMENT_TYPE, message)
+
+
+def same_element(site: Site, first: str, *others: str) -> None:
+    """Upstream also compares the scales and zero points of these."""
+    same_storage(site, first, *others)
+    wanted = site.element(first)
+    for name in others:
+        element = site.element(name)
+        # A reshape or slice has to change the axis or the scales of a per-axis type.
+        if (element.quantized or wanted.quantized) and "{" not in element.text + wanted.text:
+            if not may_be_equal(OtherType(element.text), OtherType(wanted.text)):
+                site.objection = f"{name} is {element.text}, but {first} is {wanted.text}"
+
+
+def one_class(site: Site, first: str, *others: str) -> None:
+    """For types that no table has: floats throughout, or integers."""
+    for name in others:
+        if is_real(site.element(name)) != is_real(site.element(first)):
+            message = (
+                f"{first} is {site.element(first)} and {name} is {site.element(name)}, "
+                "but both must be floats or both integers"
+            )
+            raise site.fault(Code.TYPE_COMBINATION, message)
+
+
+def accumulator(site: Site) -> None:
+    """For types that no table has."""
+    element, found = site.element("input"), site.element("acc_type")
+    wanted = ["f16", "bf16", "f32"] if is_real(element) else ["i32", "i48"]
+    if found.name not in wanted:
+        message = f"acc_type is {found}, but must be {listed(wanted, 'or')} for {element}"
+        raise site.fault(Code.TYPE_COMBINATION, message)
 
 
 def element_is(site: Site, name: str, wanted: str, why: str = "", any_sign: bool = False) -> None:
@@ -30,7 +64,8 @@ def zero_point_types(site: Site, **tensors: str) -> None:
         if site.element(tensor).block:
             element_is(site, name, "f32", f", as {tensor} is block-scaled")
         else:
-            same_element(site, tensor, name)
+            same_storage(site, tensor, name)
+            require_kinds(site, f"{name}:integer|float")
 
 
 def zero_point_values(site: Site, *names: str) -> None:

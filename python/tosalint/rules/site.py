@@ -69,6 +69,8 @@ class Site:
         self.subjects: dict[str, Subject] = {}
         self.axes: Sequence[Axis] = ()
         self.repair: StrideRepair | None = None
+        self.objection: str | None = None
+        """Why upstream refuses the op, though a `!quant` type counts as its storage type here."""
         self.is_well_formed = False
 
     def bind(self, schema: Schema) -> None:

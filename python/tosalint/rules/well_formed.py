@@ -6,7 +6,7 @@ from math import prod
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import MAX_RANK
 from tosalint.graph.types import Element, TensorType
-from tosalint.rules import block_scale
+from tosalint.rules import block_scale, kinds
 from tosalint.rules.facts import Tensor
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Subject, Violation
@@ -40,11 +40,7 @@ def tensor(site: Site, name: str, dims: Sequence[Size], element: Element) -> Non
 
 def operands(site: Site) -> None:
     for name in (*site.operand_index, *site.result_index):
-        written = site.written(name)
-        # Upstream's verifier crashes on it.
-        if isinstance(written, TensorType) and written.element.name.startswith("!quant.calibrated"):
-            message = f"{name} has a calibrated type, which has no storage type; quantize it first"
-            raise site.fault(Code.ELEMENT_TYPE, message)
+        kinds.numbers_only(site, name)
     for name, index in site.operand_index.items():
         fact = site.facts[index]
         if isinstance(fact, Tensor) and fact.dims is not None:

@@ -33,9 +33,11 @@ def _apply(
 ) -> Size:
     if low is not None and low == high:
         return low
-    result = solver.unknown(low, high)
-    solver.applies(function, arguments, result)
-    return resolve(result)
+    key = function, *map(resolve, arguments)
+    if key not in solver.derived:
+        solver.trail.store(solver.derived, key, solver.unknown(low, high))
+        solver.applies(function, arguments, solver.derived[key])
+    return resolve(solver.derived[key])
 
 
 def product(solver: Solver, *factors: Size) -> Size:
@@ -148,6 +150,12 @@ def broadcast(solver: Solver, left: Size, right: Size) -> Size | None:
     for large, other in ((left, right), (right, left)):
         if provably(large, low=2) or provably(large, high=0):
             return resolve(large) if solver.one_of(other, (1, large)) else None
+    if (known := solver.derived.get(frozenset([left, right]))) is not None:
+        return resolve(known)
     result = solver.unknown(*(bounds(left) | bounds(right)))
     choices = ((left, (1, result)), (right, (1, result)), (result, (left, right)))
-    return resolve(result) if all(solver.one_of(*choice) for choice in choices) else None
+    if not all(solver.one_of(*choice) for choice in choices):
+        return None
+    for pair in ((left, right), (result, left), (result, right)):
+        solver.trail.store(solver.derived, frozenset(pair), result)
+    return resolve(result)

@@ -25,6 +25,8 @@ class Solver:
         self.trail = Trail()
         self.broken: Condition | None = None
         """The waiting condition that the last refused requirement ran into, if any."""
+        self.derived: dict[object, Size] = {}
+        """The unknowns that stand for a function of other sizes, so that each is made once."""
         self._cause: object = None
         self._born = 0
         self._conditions: dict[object, Condition] = {}

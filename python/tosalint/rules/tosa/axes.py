@@ -22,6 +22,15 @@ def is_pool(site: Site) -> bool:
     return "KH" not in site.letters
 
 
+def check_lists(site: Site, count: int, transposed: bool, pool: bool = False) -> None:
+    """What holds of the strides, pads and dilations even if the tensors' layout is in doubt."""
+    for _, letter, *_ in _WORDS[-count:]:
+        for name in [f"I{letter}", *[f"K{letter}"] * (not pool)]:
+            site.letters[name] = site.solver.unknown()
+    read_axes(site, count, transposed)
+    site.axes = ()
+
+
 def read_axes(site: Site, count: int, transposed: bool) -> list[Axis]:
     """Needs the input's and the weight's letters bound. Checks every list's length and range."""
     pool = is_pool(site)

@@ -8,7 +8,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import quirks, require
 from tosalint.rules.data import Constant
 from tosalint.rules.description import describe
-from tosalint.rules.elements import element_is, same_element
+from tosalint.rules.elements import element_is, same_element, same_storage
 from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import FLOATS, TypeTable
@@ -79,7 +79,8 @@ def comparison(site: Site) -> None:
 
 def multiply(site: Site) -> None:
     with site.independently():
-        same_element(site, "input1", "input2")
+        same_storage(site, "input1", "input2")
+        _product_type(site)
     with site.independently():
         require.one_element(site, "shift")
         shift, element = site.tensor("shift").constant, site.element("input1")
@@ -91,10 +92,22 @@ def multiply(site: Site) -> None:
     _broadcast(site, "input1", "input2")
 
 
+def _product_type(site: Site) -> None:
+    factor, product = site.element("input1"), site.element("output")
+    if not (factor.is_integer and product.is_integer):
+        same_storage(site, "input1", "output")
+    elif factor.quantized or product.quantized:
+        if factor.text != product.text:
+            site.objection = "a product of !quant types must have the type of its factors"
+    elif product.bits < factor.bits:
+        message = f"output is {product}, which is narrower than its {factor} factors"
+        raise site.fault(Code.TYPE_COMBINATION, message, help="an integer product is i32")
+
+
 def select(site: Site) -> None:
     with site.independently():
         element_is(site, "input1", "i1")
-        same_element(site, "input2", "input3", "output")
+        same_storage(site, "input2", "input3", "output")
     _broadcast(site, "input1", "input2", "input3")
 
 
@@ -144,7 +157,14 @@ _describe = partial(describe, quirk=quirks.unranked_broadcast)
 
 OPS = [
     *_describe("add sub", _BINARY, arithmetic, types=TypeTable("input1", f"i32|i64; {FLOATS}")),
-    *_describe("intdiv", _BINARY, division, reads="input2", types=TypeTable("input1", "i32|i64")),
+    *_describe(
+        "intdiv",
+        _BINARY,
+        division,
+        reads="input2",
+        takes="input1:i32|i64",
+        types=TypeTable("input1", "i32|i64"),
+    ),
     *_describe("pow", _BINARY, power, reads="input1 input2", types=TypeTable("input1", FLOATS)),
     *_describe(
         "maximum minimum", _BINARY, arithmetic, "nan_mode?", types=TypeTable("input1", _NUMBERS)
@@ -154,7 +174,11 @@ OPS = [
     ),
     *_describe("bitwise_and bitwise_or bitwise_xor", _BINARY, arithmetic, types=_BITS),
     *_describe(
-        "logical_and logical_or logical_xor", _BINARY, arithmetic, types=TypeTable("input1", "i1")
+        "logical_and logical_or logical_xor",
+        _BINARY,
+        arithmetic,
+        takes="input1:i1",
+        types=TypeTable("input1", "i1"),
     ),
     *_describe(
         "logical_left_shift logical_right_shift",
@@ -171,6 +195,7 @@ OPS = [
         "input1 input2 shift -> output",
         multiply,
         parameters="shift",
+        takes="shift:i8",
         quirk=quirks.unranked_product,
         types=TypeTable("input1 output", f"i8|i16 i32: pro_int; i32|i64 =; {FLOATS} ="),
     ),

@@ -7,10 +7,18 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import block_scale, require
 from tosalint.rules.demands import window_limits
 from tosalint.rules.description import Description, HandsOn, by_letters, describe
-from tosalint.rules.elements import element_is, same_element, zero_point_types, zero_point_values
+from tosalint.rules.elements import (
+    accumulator,
+    element_is,
+    one_class,
+    same_storage,
+    zero_point_types,
+    zero_point_values,
+)
 from tosalint.rules.site import Site
+from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
-from tosalint.rules.type_tables import BLOCKS, F8, MICROSCALING_FLOATS, TypeTable
+from tosalint.rules.type_tables import BLOCKS, F8, MICROSCALING_FLOATS, SCALED, TypeTable
 from tosalint.rules.violation import Violation
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
@@ -29,12 +37,15 @@ def convolution(layouts: Layouts, site: Site, transposed: bool = False) -> None:
     scaled = "input_scale" in site
     input, weight = ("input_data", "weight_data") if scaled else ("input", "weight")
     with site.independently():
-        same_element(site, "output", "bias")
+        same_storage(site, "output", "bias")
         if scaled:
             element_is(site, "input_scale", "f8E8M0FNU")
             element_is(site, "weight_scale", "f8E8M0FNU")
         else:
             zero_point_types(site, input_zp=input, weight_zp=weight)
+            if not site.violations:
+                one_class(site, input, weight, "output")
+                accumulator(site)
     if not scaled:
         with site.independently():
             zero_point_values(site, "input_zp", "weight_zp")
@@ -48,6 +59,8 @@ def convolution(layouts: Layouts, site: Site, transposed: bool = False) -> None:
             not channels_only or _misplaced(site, layouts, input, weight) or "input_scale" in site
         )
         if in_doubt and violation.code != Code.BIAS_CHANNELS:
+            with site.independently():
+                check_lists(site, len(layouts.output.split()) - 2, transposed)
             raise
         site.report(violation)
         site.letters["OC"] = site.solver.unknown()
@@ -180,6 +193,7 @@ OPS = [
         " -> output",
         partial(convolution, Layouts()),
         "block_size",
+        takes=f"input_data:{SCALED} weight_data:{SCALED}",
         types=TypeTable(
             "input_data weight_data output",
             f"{F8}|{MICROSCALING_FLOATS} = f32: mxfp_conv scaled",

@@ -8,7 +8,7 @@ from tosalint.graph.ops import Op
 from tosalint.rules import quirks, require
 from tosalint.rules.demands import list_limits
 from tosalint.rules.description import Shapes, Sizes, describe
-from tosalint.rules.elements import same_element
+from tosalint.rules.elements import same_element, same_storage
 from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
@@ -21,7 +21,10 @@ from tosalint.solver.progression import brief, show
 def _input_and_list(site: Site, name: str, each: int = 1) -> tuple[tuple[Size, ...], list[Size]]:
     """The input's dims and a shape operand with `each` entries for every one of them."""
     with site.independently():
-        same_element(site, "input", "output", *(["pad_const"] if "pad_const" in site else []))
+        if "pad_const" in site:
+            same_storage(site, "input", "output", "pad_const")
+        else:
+            same_element(site, "input", "output")
     rank = site.rank("input", "output")
     rank = len(site.entries(name)) // each if rank is None else rank
     entries = site.sizes(name, each * rank, f" for an input of rank {rank}")

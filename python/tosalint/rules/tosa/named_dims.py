@@ -6,10 +6,10 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import block_scale, require
 from tosalint.rules.demands import Limit
 from tosalint.rules.description import by_letters, describe
-from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.elements import same_element, same_storage, zero_point_types, zero_point_values
 from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING, TypeTable
+from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
 from tosalint.rules.violation import Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size
@@ -19,6 +19,7 @@ from tosalint.solver.progression import show
 def matrix_product(layout: str, site: Site) -> None:
     if "a_zp" in site:
         with site.independently():
+            _quantized_alike(site)
             zero_point_types(site, a_zp="a", b_zp="b")
         with site.independently():
             zero_point_values(site, "a_zp", "b_zp")
@@ -38,6 +39,15 @@ def matrix_product(layout: str, site: Site) -> None:
         message = f"batch size of b is {show(dims['D'])}, but must be 1 or N = {show(dims['N'])}"
         raise site.fault(Code.BROADCAST, message, "D", "N")
     require.laid_out(site, "output", "N H W")
+
+
+def _quantized_alike(site: Site) -> None:
+    a, b = site.element("a"), site.element("b")
+    if (a.quantized or b.quantized) and not (b.is_int(a.bits) and a.is_integer):
+        message = f"a is {a} and b is {b}, but a quantized matrix needs another of its width"
+        raise site.fault(Code.TYPE_COMBINATION, message)
+    if a.quantized != b.quantized:
+        site.objection = "only one of a and b has a !quant type"
 
 
 def _batch_advice(site: Site) -> str | None:
@@ -101,7 +111,7 @@ def gather(site: Site) -> None:
 
 def scatter(site: Site) -> None:
     with site.independently():
-        same_element(site, "values_in", "input", "values_out")
+        same_storage(site, "values_in", "input", "values_out")
     dims = require.signature(site, values_in="N K C", indices="N W", input="N W C")
     require.laid_out(site, "values_out", "N K C")
     if not site.solver.within(dims["K"] - dims["W"], 0):
@@ -147,6 +157,7 @@ _INDEXED = f"""
     i8|i16|i32 i32: pro_int; {F8}|{FLOATS} i32; i1|i8|i16|i32 i32: 1.1
     i1|i8|i16|i32|i64|{F8}|{FLOATS} i64
 """
+_INDICES = "indices:i32|i64 row_count:i32"
 _ROWS = by_letters("N W C", {0: "N K C", 1: "N W"})
 
 OPS = [
@@ -182,7 +193,8 @@ OPS = [
         "a a_scale b b_scale -> output",
         partial(matrix_product, "D W C"),
         "block_size",
-        types=TypeTable("a b a_scale output", f"{F8}|{MICROSCALING} = f8E8M0FNU f32: scaled"),
+        takes=f"a:{SCALED} b:{SCALED} a_scale:f8E8M0FNU",
+        types=TypeTable("a b a_scale output", f"{SCALED} = f8E8M0FNU f32: scaled"),
         hands_on=by_letters("N H W", {0: "N H C", 2: "N W C"}),
         macs="N H W C",
     ),
@@ -191,6 +203,7 @@ OPS = [
         "values indices -> output",
         gather,
         reads="indices",
+        takes=_INDICES,
         types=TypeTable("values indices", _INDEXED),
         hands_on=_ROWS,
     ),
@@ -203,6 +216,7 @@ OPS = [
         parameters="row_count",
         always_constant="row_count",
         reads="indices",
+        takes=_INDICES,
         hands_on=_ROWS,
     ),
     *describe(
@@ -212,12 +226,13 @@ OPS = [
         "block_size",
         types=TypeTable(
             "values[0] indices values[1]?",
-            f"{_INDEXED}; {F8}|{MICROSCALING} i32|i64 f8E8M0FNU: scaled",
+            f"{_INDEXED}; {SCALED} i32|i64 f8E8M0FNU: scaled",
         ),
         needs="1.1",
         parameters="row_count",
         always_constant="row_count",
         reads="indices",
+        takes=_INDICES,
         hands_on=by_letters("N W C", {0: "N K C"}),
     ),
     *describe(
@@ -225,6 +240,7 @@ OPS = [
         "values_in indices input -> values_out",
         scatter,
         reads="indices",
+        takes=_INDICES,
         types=TypeTable("values_in indices", _INDEXED),
     ),
     *describe(
@@ -232,6 +248,7 @@ OPS = [
         "input_real input_imag -> output_real output_imag",
         fourier_transform,
         "inverse:flag local_bound:flag?",
+        takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
         demands=_transform_limits,
     ),
@@ -240,6 +257,7 @@ OPS = [
         "input_real -> output_real output_imag",
         fourier_transform,
         "local_bound:flag?",
+        takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
         demands=_transform_limits,
     ),

@@ -3,8 +3,9 @@
 from tosalint.rules import require
 from tosalint.rules.demands import window_limits
 from tosalint.rules.description import describe
-from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.elements import accumulator, same_element, zero_point_types, zero_point_values
 from tosalint.rules.site import Site
+from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
 from tosalint.rules.type_tables import F8, FLOATS, TypeTable
 
@@ -14,11 +15,17 @@ def pool(site: Site) -> None:
         same_element(site, "input", "output")
         if "input_zp" in site:
             zero_point_types(site, input_zp="input", output_zp="output")
+            if not site.violations:
+                accumulator(site)
     if "input_zp" in site:
         with site.independently():
             zero_point_values(site, "input_zp", "output_zp")
-    require.signature(site, input="N IH IW C")
-    windowed_output(site, "N OH OW C")
+    with site.independently():
+        require.signature(site, input="N IH IW C")
+    if "IH" in site.letters:
+        windowed_output(site, "N OH OW C")
+    else:
+        check_lists(site, 2, transposed=False, pool=True)
 
 
 _SHAPES, _LISTS = "kernel:shape stride:shape pad:shape", "kernel:i64s stride:i64s pad:i64s"

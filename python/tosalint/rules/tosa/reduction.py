@@ -61,6 +61,7 @@ OPS = [
             "input output",
             f"i8 i32: pro_int; i16 i32: int16; {F8}|{FLOATS} i32|i64; i8|i16|i32|i64 i64",
         ),
+        takes="output:integer",
         hands_on=_past_the_axis,
     ),
 ]

@@ -4,7 +4,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import quirks, require
 from tosalint.rules.demands import Need
 from tosalint.rules.description import describe
-from tosalint.rules.elements import element_is, same_element
+from tosalint.rules.elements import element_is, same_storage
 from tosalint.rules.site import Site
 from tosalint.rules.tosa.same_shape import same_shape
 from tosalint.rules.type_tables import TypeTable
@@ -27,7 +27,7 @@ def rescale(site: Site) -> None:
         why = f", as scale32 is {str(scale32).lower()}"
         element_is(site, "multiplier", "i32" if scale32 else "i16", why, any_sign=True)
         for side in ("input", "output"):
-            same_element(site, side, f"{side}_zp", any_sign=True)
+            same_storage(site, side, f"{side}_zp", any_sign=True)
             _zero_point(site, side)
     with site.independently():
         require.each(site, "multiplier", lambda value: value < 0, "at least 0", _OVERFLOW)
@@ -92,6 +92,8 @@ OPS = describe(
     rescale,
     "scale32:flag rounding_mode per_channel:flag input_unsigned:flag output_unsigned:flag",
     types=TypeTable("input output", "i8|i16|i32|i48 i8|i16|i32: pro_int"),
+    takes="input:integer|quantized output:integer|quantized shift:i8 "
+    "input_zp:integer output_zp:integer",
     parameters="multiplier shift input_zp output_zp",
     reads="multiplier shift",
     demands=_rounding,

@@ -9,7 +9,7 @@ from tosalint.rules import block_scale, require
 from tosalint.rules.description import Shapes, Sizes, describe
 from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, MICROSCALING, MOVED, TypeTable
+from tosalint.rules.type_tables import BLOCKS, MOVED, SCALED, TypeTable
 from tosalint.rules.violation import Violation
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size, resolve
@@ -85,7 +85,7 @@ OPS = [
         "*input shape:shape -> *output",
         reshape,
         "block_size",
-        types=TypeTable("input[0] input[1]?", f"{MOVED}; {F8}|{MICROSCALING} f8E8M0FNU: scaled"),
+        types=TypeTable("input[0] input[1]?", f"{MOVED}; {SCALED} f8E8M0FNU: scaled"),
         needs="1.1",
         result_shape="shape",
         wildcards="shape",

@@ -7,7 +7,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import require
 from tosalint.rules.demands import Limit
 from tosalint.rules.description import describe
-from tosalint.rules.elements import same_element
+from tosalint.rules.elements import same_storage
 from tosalint.rules.formula import Formula
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, TypeTable
@@ -29,7 +29,7 @@ def resize(site: Site) -> None:
     with site.independently():
         mode, element = site.enumerator("mode"), site.element("input")
         if not element.is_integer:
-            same_element(site, "input", "output")
+            same_storage(site, "input", "output")
         if element.block and mode != "NEAREST_NEIGHBOR":
             message = f"mode is {mode}, but block-scaled input needs NEAREST_NEIGHBOR"
             raise site.fault(Code.UNSUPPORTED_MODE, message)

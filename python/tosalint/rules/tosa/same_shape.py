@@ -3,13 +3,14 @@
 from math import isnan
 
 from tosalint.diagnostics.codes import Code
+from tosalint.graph.numbers import is_float
 from tosalint.graph.types import TensorType
 from tosalint.rules import block_scale, require
 from tosalint.rules.demands import Need
 from tosalint.rules.description import describe
-from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.elements import same_element, same_storage, zero_point_types, zero_point_values
 from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING, MOVED, STORED, TypeTable
+from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, SCALED, STORED, TypeTable
 from tosalint.solver.progression import show
 
 _TABLE_SIZES = {8: 256, 16: 513}
@@ -29,7 +30,17 @@ def unary(site: Site) -> None:
     same_shape(site, "input")
 
 
+def identity(site: Site) -> None:
+    with site.independently():
+        same_storage(site, "input", "output")
+    same_shape(site, "input")
+
+
 def cast(site: Site) -> None:
+    for scaled, other in (("input", "output"), ("output", "input")):
+        if site.element(scaled).block and not is_float(site.element(other)) and not site.violations:
+            message = f"{other} is {site.element(other)}, but a block-scaled {scaled} needs a float"
+            site.report(site.fault(Code.TYPE_COMBINATION, message, help="cast through f32"))
     with site.independently():
         if site.flag("input_unsigned") and not site.element("input").is_integer:
             message = f"input_unsigned is true, but the input is {site.element('input')}"
@@ -125,14 +136,15 @@ OPS = [
     *describe("abs", _UNARY, unary, types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}")),
     *describe("bitwise_not", _UNARY, unary, types=TypeTable("input", "i8|i16|i32: pro_int; i64")),
     *describe("clz", _UNARY, unary, types=TypeTable("input", "i32: pro_int; i64")),
-    *describe("logical_not", _UNARY, unary, types=TypeTable("input", "i1")),
+    *describe("logical_not", _UNARY, unary, takes="input:i1", types=TypeTable("input", "i1")),
     *describe(
-        "ceil cos erf exp floor log reciprocal rsqrt sigmoid sin tanh",
+        "ceil erf exp floor log reciprocal rsqrt sigmoid tanh",
         _UNARY,
         unary,
         types=TypeTable("input", FLOATS),
     ),
-    *describe("identity", _UNARY, unary, role="view", types=TypeTable("input", STORED)),
+    *describe("cos sin", _UNARY, unary, takes="input:float", types=TypeTable("input", FLOATS)),
+    *describe("identity", _UNARY, identity, role="view", types=TypeTable("input", STORED)),
     *describe(
         "cast",
         _UNARY,
@@ -148,6 +160,7 @@ OPS = [
         apply_scale,
         "rounding_mode",
         parameters="multiplier shift",
+        takes="value:integer multiplier:integer shift:i8 output:integer",
         is_in_specification=False,
     ),
     *describe(
@@ -179,17 +192,17 @@ OPS = [
         "input_data input_scale -> output",
         cast_from_block_scaled,
         "block_size",
-        types=TypeTable(
-            "input_data input_scale output", f"{F8}|{MICROSCALING} f8E8M0FNU bf16|f32: scaled"
-        ),
+        takes=f"input_data:{SCALED} input_scale:f8E8M0FNU",
+        types=TypeTable("input_data input_scale output", f"{SCALED} f8E8M0FNU bf16|f32: scaled"),
     ),
     *describe(
         "cast_to_block_scaled",
         "input_data -> output_data output_scale",
         cast_to_block_scaled,
         "block_size",
+        takes=f"output_data:{SCALED} output_scale:f8E8M0FNU",
         types=TypeTable(
-            "input_data output_data output_scale", f"bf16|f32 {F8}|{MICROSCALING} f8E8M0FNU: scaled"
+            "input_data output_data output_scale", f"bf16|f32 {SCALED} f8E8M0FNU: scaled"
         ),
     ),
 ]

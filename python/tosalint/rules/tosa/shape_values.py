@@ -155,6 +155,7 @@ OPS = [
         slice_shape,
         parameters="start size",
         always_constant="start size",
+        takes="start:i32 size:i32",
         needs=_NEEDS,
         demands=shape_limits,
     ),

@@ -42,12 +42,17 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
     for axis in axes:
         if not site.solver.within(axis.window.span(), 0):
             raise _too_large(site, axis)
+    uneven: list[Axis] = []
     if site.op in site.analyser.repairable and (repair := stride_repair.floor_mode(site, axes)):
         if site.analyser.rounding_open:
-            return [site.solver.unknown() for _ in axes]
-        site.repair, axes = repair, repair.axes
-    sizes = []
+            uneven = [axis for axis in axes if stride_repair.left_over(axis)]
+        else:
+            site.repair, axes = repair, repair.axes
+    sizes: list[Size] = []
     for axis in axes:
+        if axis in uneven:
+            sizes.append(site.solver.unknown())
+            continue
         steps = site.solver.quotient(axis.window.span(), axis.window.stride)
         if steps is None:
             raise site.fault(
