@@ -73,6 +73,8 @@ def _parser() -> argparse.ArgumentParser:
     resize.add_argument("-o", "--output", metavar="OUT", default="-")
     padding = "how the framework pads, where the model does not show it"
     resize.add_argument("--padding", choices=("symmetric", "same"), help=padding)
+    pooling = "what pools mean, where the model does not show it: global or fixed, floor or ceil"
+    resize.add_argument("--pooling", metavar="LIST", help=pooling)
 
     fix = command("fix", "repair stride remainders, and make a model fit a target")
     _add_target(fix, "also rewrite what this target does not allow")

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from tosalint.graph.ops import Op
 from tosalint.graph.schema import Schema
+from tosalint.rules.batching import Batching
 from tosalint.rules.demands import Demands
 from tosalint.rules.quirks import Quirk
 from tosalint.rules.site import Site
@@ -69,6 +70,8 @@ class Description(NamedTuple):
     reads: str = ""
     """The operands whose elements the rule looks at, if they are constants."""
     is_in_specification: bool = True
+    batching: Batching | None = None
+    """Without one, `resize` runs the op on each sample in turn, and changes no other dim of it."""
 
     @property
     def compile_time(self) -> list[str]:

@@ -34,5 +34,5 @@ def cast(site: Site) -> None:
 
 OPS = [
     *describe("arith.constant", "-> output:any", constant, role="constant"),
-    *describe("tensor.cast", "source -> output", cast, role="view"),
+    *describe("tensor.cast", "source -> output", cast, role="view", batching="elementwise"),
 ]

@@ -156,7 +156,13 @@ _BITS = TypeTable("input1", "i8|i16|i32: pro_int; i64")
 _describe = partial(describe, quirk=quirks.unranked_broadcast)
 
 OPS = [
-    *_describe("add sub", _BINARY, arithmetic, types=TypeTable("input1", f"i32|i64; {FLOATS}")),
+    *_describe(
+        "add sub",
+        _BINARY,
+        arithmetic,
+        types=TypeTable("input1", f"i32|i64; {FLOATS}"),
+        batching="elementwise",
+    ),
     *_describe(
         "intdiv",
         _BINARY,
@@ -164,21 +170,47 @@ OPS = [
         reads="input2",
         takes="input1:i32|i64",
         types=TypeTable("input1", "i32|i64"),
-    ),
-    *_describe("pow", _BINARY, power, reads="input1 input2", types=TypeTable("input1", FLOATS)),
-    *_describe(
-        "maximum minimum", _BINARY, arithmetic, "nan_mode?", types=TypeTable("input1", _NUMBERS)
+        batching="elementwise",
     ),
     *_describe(
-        "arithmetic_right_shift", _BINARY, bit_shift, "round:flag", reads="input2", types=_BITS
+        "pow",
+        _BINARY,
+        power,
+        reads="input1 input2",
+        types=TypeTable("input1", FLOATS),
+        batching="elementwise",
     ),
-    *_describe("bitwise_and bitwise_or bitwise_xor", _BINARY, arithmetic, types=_BITS),
+    *_describe(
+        "maximum minimum",
+        _BINARY,
+        arithmetic,
+        "nan_mode?",
+        types=TypeTable("input1", _NUMBERS),
+        batching="elementwise",
+    ),
+    *_describe(
+        "arithmetic_right_shift",
+        _BINARY,
+        bit_shift,
+        "round:flag",
+        reads="input2",
+        types=_BITS,
+        batching="elementwise",
+    ),
+    *_describe(
+        "bitwise_and bitwise_or bitwise_xor",
+        _BINARY,
+        arithmetic,
+        types=_BITS,
+        batching="elementwise",
+    ),
     *_describe(
         "logical_and logical_or logical_xor",
         _BINARY,
         arithmetic,
         takes="input1:i1",
         types=TypeTable("input1", "i1"),
+        batching="elementwise",
     ),
     *_describe(
         "logical_left_shift logical_right_shift",
@@ -186,9 +218,14 @@ OPS = [
         bit_shift,
         reads="input2",
         types=TypeTable("input1", "i8|i16|i32|i64"),
+        batching="elementwise",
     ),
     *_describe(
-        "equal greater greater_equal", _BINARY, comparison, types=TypeTable("input1", _NUMBERS)
+        "equal greater greater_equal",
+        _BINARY,
+        comparison,
+        types=TypeTable("input1", _NUMBERS),
+        batching="elementwise",
     ),
     *describe(
         "mul",
@@ -198,11 +235,13 @@ OPS = [
         takes="shift:i8",
         quirk=quirks.unranked_product,
         types=TypeTable("input1 output", f"i8|i16 i32: pro_int; i32|i64 =; {FLOATS} ="),
+        batching="elementwise",
     ),
     *_describe(
         "select",
         "input1 input2 input3 -> output",
         select,
         types=TypeTable("input2", f"i1|i64; i8|i16|i32: pro_int; {FLOATS}"),
+        batching="elementwise",
     ),
 ]

@@ -91,6 +91,7 @@ OPS = [
         regions=2,
         needs="controlflow",
         demands=list_limits,
+        batching="branch",
     ),
     *describe(
         "while_loop",
@@ -99,6 +100,7 @@ OPS = [
         regions=2,
         needs="controlflow",
         demands=list_limits,
+        batching="loop",
     ),
     *describe("yield", "*input ->", yield_values, role="terminator"),
 ]

@@ -169,6 +169,7 @@ def _plain(
         demands=window_limits,
         macs=macs,
         is_matrix_product=not transposed and layouts is not _DEPTHWISE,
+        batching="transposed window" if transposed else "window",
     )
 
 
@@ -203,5 +204,6 @@ OPS = [
         demands=window_limits,
         macs="N OH OW OC KH KW IC",
         is_matrix_product=True,
+        batching="window",
     ),
 ]

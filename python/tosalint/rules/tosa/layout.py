@@ -146,6 +146,7 @@ OPS = [
         "axis:i32",
         demands=list_limits,
         types=TypeTable("output", f"i8|i32: pro_int; i16: int16; i1|i64|{F8}|{FLOATS}|{BLOCKS}"),
+        batching="concat",
     ),
     *describe(
         "pad",
@@ -155,9 +156,15 @@ OPS = [
         parameters="pad_const",
         wildcards="padding",
         types=TypeTable("input", MOVED),
+        batching="pad",
     ),
     *describe(
-        "tile", "input multiples:shape -> output", tile, wildcards="multiples", types=_WITH_BLOCKS
+        "tile",
+        "input multiples:shape -> output",
+        tile,
+        wildcards="multiples",
+        types=_WITH_BLOCKS,
+        batching="tile",
     ),
     *describe(
         "slice",
@@ -166,6 +173,7 @@ OPS = [
         types=_WITH_BLOCKS,
         result_shape="size",
         wildcards="start size",
+        batching="slice",
     ),
     *describe(
         "transpose",
@@ -175,5 +183,6 @@ OPS = [
         role="view",
         types=_WITH_BLOCKS,
         hands_on=_permuted,
+        batching="transpose",
     ),
 ]

@@ -171,6 +171,7 @@ OPS = [
         parameters="a_zp b_zp",
         hands_on=by_letters("N H W", {0: "N H C", 1: "N C W"}),
         macs="N H W C",
+        batching="product",
     ),
     *describe(
         "matmul_t",
@@ -187,6 +188,7 @@ OPS = [
         parameters="a_zp b_zp",
         hands_on=by_letters("N H W", {0: "N H C", 1: "N W C"}),
         macs="N H W C",
+        batching="transposed product",
     ),
     *describe(
         "matmul_t_block_scaled",
@@ -197,6 +199,7 @@ OPS = [
         types=TypeTable("a b a_scale output", f"{SCALED} = f8E8M0FNU f32: scaled"),
         hands_on=by_letters("N H W", {0: "N H C", 2: "N W C"}),
         macs="N H W C",
+        batching="transposed product",
     ),
     *describe(
         "gather",
@@ -206,6 +209,7 @@ OPS = [
         takes=_INDICES,
         types=TypeTable("values indices", _INDEXED),
         hands_on=_ROWS,
+        batching="gather",
     ),
     *describe(
         "row_gather",
@@ -218,6 +222,7 @@ OPS = [
         reads="indices",
         takes=_INDICES,
         hands_on=_ROWS,
+        batching="gather",
     ),
     *describe(
         "row_gather_block_scaled",
@@ -234,6 +239,7 @@ OPS = [
         reads="indices",
         takes=_INDICES,
         hands_on=by_letters("N W C", {0: "N K C"}),
+        batching="gather",
     ),
     *describe(
         "scatter",
@@ -242,6 +248,7 @@ OPS = [
         reads="indices",
         takes=_INDICES,
         types=TypeTable("values_in indices", _INDEXED),
+        batching="planes",
     ),
     *describe(
         "fft2d",
@@ -251,6 +258,7 @@ OPS = [
         takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
         demands=_transform_limits,
+        batching="planes",
     ),
     *describe(
         "rfft2d",
@@ -260,5 +268,6 @@ OPS = [
         takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
         demands=_transform_limits,
+        batching="planes",
     ),
 ]

@@ -45,6 +45,7 @@ OPS = [
         f"{_LISTS} nan_mode?",
         types=_MAXIMUM,
         demands=window_limits,
+        batching="window",
     ),
     *describe(
         "max_pool2d_adaptive",
@@ -54,6 +55,7 @@ OPS = [
         types=_MAXIMUM,
         demands=window_limits,
         needs="1.1",
+        batching="window",
     ),
     *describe(
         "avg_pool2d",
@@ -63,6 +65,7 @@ OPS = [
         types=_AVERAGE,
         demands=window_limits,
         parameters=_ZERO_POINTS,
+        batching="window",
     ),
     *describe(
         "avg_pool2d_adaptive",
@@ -73,5 +76,6 @@ OPS = [
         demands=window_limits,
         parameters=_ZERO_POINTS,
         needs="1.1",
+        batching="window",
     ),
 ]

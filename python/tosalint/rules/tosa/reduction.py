@@ -35,7 +35,12 @@ _UNARY = "input -> output"
 
 OPS = [
     *describe(
-        "reduce_all reduce_any", _UNARY, reduction, "axis:i32", types=TypeTable("input", "i1")
+        "reduce_all reduce_any",
+        _UNARY,
+        reduction,
+        "axis:i32",
+        types=TypeTable("input", "i1"),
+        batching="reduction",
     ),
     *describe(
         "reduce_max reduce_min",
@@ -43,14 +48,23 @@ OPS = [
         reduction,
         "axis:i32 nan_mode?",
         types=TypeTable("input", f"i8|i16|i32: pro_int; i64|{FLOATS}"),
+        batching="reduction",
     ),
-    *describe("reduce_product", _UNARY, reduction, "axis:i32", types=TypeTable("input", FLOATS)),
+    *describe(
+        "reduce_product",
+        _UNARY,
+        reduction,
+        "axis:i32",
+        types=TypeTable("input", FLOATS),
+        batching="reduction",
+    ),
     *describe(
         "reduce_sum",
         _UNARY,
         reduction,
         "axis:i32",
         types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
+        batching="sum",
     ),
     *describe(
         "argmax argmin",
@@ -63,5 +77,6 @@ OPS = [
         ),
         takes="output:integer",
         hands_on=_past_the_axis,
+        batching="search",
     ),
 ]

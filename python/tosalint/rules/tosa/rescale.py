@@ -98,4 +98,5 @@ OPS = describe(
     reads="multiplier shift",
     demands=_rounding,
     quirk=quirks.dynamic_channels,
+    batching="elementwise",
 )

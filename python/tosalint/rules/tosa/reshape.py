@@ -79,6 +79,7 @@ OPS = [
         result_shape="shape",
         wildcards="shape",
         hands_on=_untouched,
+        batching="reshape",
     ),
     *describe(
         "reshape_block_scaled",

@@ -96,4 +96,5 @@ OPS = describe(
     "mode:resize_mode",
     types=TypeTable("mode input output", _TYPES, modes="mode"),
     demands=_limits,
+    batching="resampling",
 )

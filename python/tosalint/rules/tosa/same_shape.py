@@ -133,18 +133,54 @@ _CASTS = f"""
 """
 
 OPS = [
-    *describe("abs", _UNARY, unary, types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}")),
-    *describe("bitwise_not", _UNARY, unary, types=TypeTable("input", "i8|i16|i32: pro_int; i64")),
-    *describe("clz", _UNARY, unary, types=TypeTable("input", "i32: pro_int; i64")),
-    *describe("logical_not", _UNARY, unary, takes="input:i1", types=TypeTable("input", "i1")),
+    *describe(
+        "abs",
+        _UNARY,
+        unary,
+        types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
+        batching="elementwise",
+    ),
+    *describe(
+        "bitwise_not",
+        _UNARY,
+        unary,
+        types=TypeTable("input", "i8|i16|i32: pro_int; i64"),
+        batching="elementwise",
+    ),
+    *describe(
+        "clz", _UNARY, unary, types=TypeTable("input", "i32: pro_int; i64"), batching="elementwise"
+    ),
+    *describe(
+        "logical_not",
+        _UNARY,
+        unary,
+        takes="input:i1",
+        types=TypeTable("input", "i1"),
+        batching="elementwise",
+    ),
     *describe(
         "ceil erf exp floor log reciprocal rsqrt sigmoid tanh",
         _UNARY,
         unary,
         types=TypeTable("input", FLOATS),
+        batching="elementwise",
     ),
-    *describe("cos sin", _UNARY, unary, takes="input:float", types=TypeTable("input", FLOATS)),
-    *describe("identity", _UNARY, identity, role="view", types=TypeTable("input", STORED)),
+    *describe(
+        "cos sin",
+        _UNARY,
+        unary,
+        takes="input:float",
+        types=TypeTable("input", FLOATS),
+        batching="elementwise",
+    ),
+    *describe(
+        "identity",
+        _UNARY,
+        identity,
+        role="view",
+        types=TypeTable("input", STORED),
+        batching="elementwise",
+    ),
     *describe(
         "cast",
         _UNARY,
@@ -153,6 +189,7 @@ OPS = [
         role="conversion",
         demands=_unsigned_cast,
         types=TypeTable("input output", _CASTS),
+        batching="elementwise",
     ),
     *describe(
         "apply_scale",
@@ -169,6 +206,7 @@ OPS = [
         negate,
         parameters="input_zp output_zp",
         types=TypeTable("input", f"i8|i16|i32: pro_int; i64|{FLOATS}"),
+        batching="elementwise",
     ),
     *describe(
         "clamp",
@@ -176,9 +214,15 @@ OPS = [
         clamp,
         "min_val:number max_val:number nan_mode?",
         types=TypeTable("input", f"i8: pro_int; i16: int16; {FLOATS}"),
+        batching="elementwise",
     ),
     *describe(
-        "reverse", _UNARY, reverse, "axis:i32", types=TypeTable("input", f"{MOVED}|{BLOCKS}")
+        "reverse",
+        _UNARY,
+        reverse,
+        "axis:i32",
+        types=TypeTable("input", f"{MOVED}|{BLOCKS}"),
+        batching="reverse",
     ),
     *describe(
         "table",
@@ -186,6 +230,7 @@ OPS = [
         table,
         fixed="table",
         types=TypeTable("input table output", "i8 i8 i8: pro_int; i16 i16 i32: int16"),
+        batching="elementwise",
     ),
     *describe(
         "cast_from_block_scaled",
@@ -194,6 +239,7 @@ OPS = [
         "block_size",
         takes=f"input_data:{SCALED} input_scale:f8E8M0FNU",
         types=TypeTable("input_data input_scale output", f"{SCALED} f8E8M0FNU bf16|f32: scaled"),
+        batching="rows",
     ),
     *describe(
         "cast_to_block_scaled",
@@ -204,5 +250,6 @@ OPS = [
         types=TypeTable(
             "input_data output_data output_scale", f"bf16|f32 {SCALED} f8E8M0FNU: scaled"
         ),
+        batching="rows",
     ),
 ]

@@ -76,6 +76,7 @@ OPS = [
         "name:string",
         contextual=True,
         types=TypeTable("output", _TYPES),
+        batching="state",
     ),
     *describe(
         "variable_write",
@@ -84,5 +85,6 @@ OPS = [
         "name:string",
         contextual=True,
         types=TypeTable("input", _TYPES),
+        batching="state",
     ),
 ]
