@@ -12,6 +12,7 @@ from tosalint.rules.facts import Fact, Tensor
 from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
 from tosalint.shapes import ImplicitGemm, implicit_gemm
+from tosalint.solver.bounds import bounds
 from tosalint.solver.forms import Size, resolve, total
 from tosalint.solver.operations import product
 from tosalint.solver.solver import Solver
@@ -32,6 +33,8 @@ class Layer(NamedTuple):
     activation_bytes: Count
     gemm: ImplicitGemm | str | None
     """For a convolution: its matrix product, or why it has none."""
+    least: tuple[int, int]
+    """The MACs and the activation bytes for the smallest legal input."""
 
 
 class Costs(NamedTuple):
@@ -138,7 +141,8 @@ class _Table:
             [spell.shape(fact) for fact in outputs],
             _gemm(site, rule) if site and rule else None,
         )
-        row = Layer(op, calls, inputs, shapes, weight_count, mac_count, size, gemm)
+        least = bounds(macs).low or 0, bounds(activations).low or 0
+        row = Layer(op, calls, inputs, shapes, weight_count, mac_count, size, gemm, least)
         self.rows.append(row)
 
 

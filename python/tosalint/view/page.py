@@ -1,0 +1,156 @@
+"""One HTML file with the picture, all that is known about its ops, and the script to explore it."""
+
+import json
+import os
+import re
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from tosalint.analysis.findings import origin
+from tosalint.diagnostics.text import printable
+from tosalint.features.memory import peak_memory
+from tosalint.features.survey import spell_count
+from tosalint.graph.locations import spell_frame
+from tosalint.graph.ops import Op, Value
+from tosalint.syntax.spelling import entry_value
+from tosalint.view.dot import as_svg, title_of
+from tosalint.view.picture import Fault, Picture
+from tosalint.view.scene import Node, as_written
+
+Rows = list[tuple[str, str]]
+_MOST_CHARACTERS = 200
+_MOST_ROWS = 40
+_MOST_FAULTS = 1000
+_MOST_FUNCTIONS = 20
+
+
+def _short(text: str) -> str:
+    kept = text.partition("\0")[0][:_MOST_CHARACTERS]  # a gap stands for the bulk of a weight
+    return printable(kept if kept == text else f"{kept} ...")
+
+
+def _origin_rows(picture: Picture, op: Op) -> Rows:
+    document = picture.document
+    location = document.location(op)
+    name, frames = location.stack(document.position(op)) if location else (None, [])
+    stack = [("called from" if n else "made at", spell_frame(f)) for n, f in enumerate(frames)]
+    return [*([("layer", name)] if name else []), *stack]
+
+
+def _value_row(picture: Picture, name: str, value: Value) -> tuple[str, str]:
+    constant = picture.survey.constant(value)
+    words = [as_written(value).name, picture.survey.shape(value)]
+    return name, " : ".join(filter(None, words)) + (
+        "" if constant is None else f" = {constant:.10g}"
+    )
+
+
+def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
+    op = node.op
+    if node.value:
+        return {"Result": [_value_row(picture, f"argument {node.value.index}", node.value)]}
+    names = [*op.attributes][: _MOST_ROWS + 1]
+    return {
+        "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
+        "Results": [(value.name or "result", picture.survey.shape(value)) for value in op.results],
+        "Attributes": [(name, entry_value(op.template, name)) for name in names],
+        "Costs": picture.survey.cost_rows(op),
+        "Origin": _origin_rows(picture, op),
+    }
+
+
+def _spelled(sections: dict[str, Rows]) -> list[object]:
+    def cut(rows: Rows) -> Rows:
+        return [*rows[:_MOST_ROWS], ("...", "")] if len(rows) > _MOST_ROWS else rows
+
+    return [
+        [title, [[*map(_short, row)] for row in cut(rows)]]
+        for title, rows in sections.items()
+        if rows
+    ]
+
+
+def _node_record(picture: Picture, node: Node) -> dict[str, object] | None:
+    if node.kind == "stub":
+        return None
+    layers = [] if node.value else picture.survey.layers.get(node.op, [])
+    made_from = None if node.value else origin(node.op, picture.document)
+    return {
+        "title": _short(title_of(node) if node.value else node.op.name or title_of(node)),
+        "line": picture.line_of(node),
+        "origin": made_from and printable(made_from),
+        "sections": _spelled(_sections(picture, node)),
+        "macs": float(min(sum(layer.least[0] * layer.calls for layer in layers), 2**1000)),
+        "bytes": float(min(max((layer.least[1] for layer in layers), default=0), 2**1000)),
+    }
+
+
+def _fault_record(fault: Fault, numbers: dict[Node | None, int]) -> dict[str, object]:
+    diagnostic = fault.diagnostic
+    notes = zip(diagnostic.notes, fault.notes, strict=True)
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "line": diagnostic.line,
+        "message": printable(diagnostic.message),
+        "details": [*map(printable, diagnostic.details)],
+        "notes": [[printable(n.message), n.line, numbers.get(node)] for n, node in notes],
+        "help": diagnostic.help and printable(diagnostic.help),
+        "node": numbers.get(fault.node),
+        "trails": [[numbers.get(node) for node in trail] for trail in fault.trails],
+    }
+
+
+def _totals(picture: Picture) -> dict[str, Rows]:
+    """They would leave out the ops at fault, so a graph with errors has none."""
+    survey, totals = picture.survey, {}
+    for frame, table in (
+        [] if survey.analysis.failed else [*survey.tables.items()][:_MOST_FUNCTIONS]
+    ):
+        peak = peak_memory(survey.analysis, frame, survey.spellers[frame])
+        place = f", on line {picture.document.position(peak.op).line}" if peak.op else ""
+        totals[f"@{_short(frame.owner.symbol or '')}"] = [
+            ("parameters", spell_count(table.parameters)),
+            ("multiply-accumulates", spell_count(table.macs)),
+            ("peak bytes", spell_count(peak.size) + place),
+        ]
+    return totals
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def as_page(picture: Picture) -> str:
+    nodes, edges = picture.scene
+    numbers: dict[Node | None, int] = {node: number for number, node in enumerate(nodes)}
+    data = {
+        "nodes": [_node_record(picture, node) for node in nodes],
+        "edges": [[numbers[edge.source], numbers[edge.target]] for edge in edges],
+        "faults": [_fault_record(fault, numbers) for fault in picture.faults[:_MOST_FAULTS]],
+        "faultCount": len(picture.faults),
+        "totals": _spelled(_totals(picture)),
+        "isDynamic": any(
+            isinstance(t.activation_bytes, str) for t in picture.survey.tables.values()
+        ),
+        "focus": numbers.get(picture.focus),
+    }
+    svg = as_svg(picture, with_caption=False)
+    page, style, *scripts = (
+        files("tosalint.view").joinpath(name).read_text(encoding="utf-8")
+        for name in ("page.html", "page.css", "camera.js", "panel.js", "page.js")
+    )
+    script = "\n".join(scripts)
+    return Template(page).substitute(
+        name=escape(printable(os.path.basename(picture.document.piece.source.name))),
+        extent=escape(picture.extent or ""),
+        policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
+        style=style,
+        script=script,
+        # A browser would show Graphviz's titles, which are the numbers of the nodes.
+        svg=re.sub(r"<title>[^<]*</title>\n|<!-- [^<>]* -->\n", "", svg[svg.index("<svg") :]),
+        data=json.dumps(data, separators=(",", ":")).replace("<", r"\u003c"),
+    )

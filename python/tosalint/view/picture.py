@@ -1,0 +1,132 @@
+"""A checked module, as what is drawn of it and where its diagnostics belong."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from tosalint.diagnostics.record import Diagnostic, Note, RequestError
+from tosalint.driver.stages import Driver
+from tosalint.driver.text import TextDocument
+from tosalint.features.input_shapes import entry_function
+from tosalint.features.survey import Survey
+from tosalint.graph.ops import Op, Value
+from tosalint.view.scene import Graph, Node, as_written
+from tosalint.view.selection import scene_of, surroundings
+
+MOST_WHOLE = 1000
+"""The nodes of the largest graph that is drawn whole."""
+_MOST_OF_LARGE = 400
+_MOST_NEAR_LINE = 60
+_MOST_TRAIL = 1000
+
+
+class Fault(NamedTuple):
+    diagnostic: Diagnostic
+    node: Node | None
+    notes: Sequence[Node | None]
+    trails: Sequence[Sequence[Node]]
+    """Each from the op back to where one of its numbers was set."""
+
+
+class Picture:
+    def __init__(
+        self,
+        document: TextDocument,
+        driver: Driver,
+        diagnostics: Sequence[Diagnostic],
+        line: int | None,
+    ) -> None:
+        """Raises RequestError for a function or line that the module lacks."""
+        name = driver.settings.function
+        self.document = document
+        self.survey = Survey(driver.result, entry_function(document.root, name) if name else None)
+        self.graph = graph = Graph(self.survey, only_surveyed=bool(name))
+        failed = self.survey.analysis.failed
+        # A callee has a copy for each shape that it is given, and one of them may be at fault.
+        self._ops = sorted(
+            (node for node in graph.nodes if node.kind != "argument" and node.op.as_read.end),
+            key=lambda node: (node.op.as_read.start, node.op in failed, not node.op.is_new),
+        )
+        self._starts = [self._place(node.op.as_read.start) for node in self._ops]
+        ranked = sorted(diagnostics, key=lambda found: found.severity != "error")
+        faults = [self._fault(found, n < _MOST_OF_LARGE) for n, found in enumerate(ranked)]
+        self.focus = None if line is None else self._on_line(line)
+
+        at_fault = [fault.node for fault in faults if fault.node]
+        causes = [trail[-1] for fault in faults for trail in fault.trails]
+        trails = [node for fault in faults for trail in fault.trails for node in trail]
+        drawable = set(graph.nodes) - graph.folded | {*at_fault, *trails}
+        nodes = [node for node in graph.nodes if node in drawable or node is self.focus]
+        self.total = len(nodes)
+        if self.focus:
+            chosen = surroundings([self.focus], drawable, _MOST_NEAR_LINE)
+        elif len(nodes) > MOST_WHOLE:
+            # Half of the room is for what is next to the faults.
+            seeds = [*dict.fromkeys([*at_fault, *causes, *trails])][: _MOST_OF_LARGE // 2]
+            chosen = surroundings(seeds or nodes, drawable, _MOST_OF_LARGE)
+        else:
+            chosen = drawable
+        self.shown = len(chosen)
+        self.scene = scene_of([node for node in nodes if node in chosen], drawable, {*trails})
+        self.faults = faults
+        self.faults_at: dict[Node | None, list[Fault]] = {}
+        for fault in faults:
+            self.faults_at.setdefault(fault.node, []).append(fault)
+
+    @property
+    def extent(self) -> str | None:
+        """What a reader must know if this is only a part of the graph."""
+        if self.shown == self.total:
+            return None
+        around = "around the diagnostics" if any(self.faults_at) else "from the start"
+        around = f"around line {self.line_of(self.focus)}" if self.focus else around
+        count = f"{self.shown:,} of {self.total:,} nodes"
+        return f"{count} are drawn, {around}; --line=N chooses another part"
+
+    def _place(self, offset: int) -> tuple[int, int]:
+        piece = self.document.piece
+        return piece.source.line_and_column(piece.start + offset)
+
+    def line_of(self, node: Node) -> int:
+        return self._place(node.op.as_read.offset)[0]
+
+    def named_operands(self, op: Op) -> list[tuple[str, Value]]:
+        rule = self.survey.analysis.registry.of(op)
+        names = [slot.name for slot in rule.schema.operands if not slot.variadic] if rule else []
+        if len(names) != len(op.operands):
+            names = [f"operand {index}" for index in range(len(op.operands))]
+        return list(zip(names, op.operands, strict=True))
+
+    def _node_at(self, located: Diagnostic | Note) -> Node | None:
+        """The last op to start before a place, unless it has ended on an earlier line."""
+        if located.line is None or located.path != self.document.piece.source.name:
+            return None
+        index = bisect_right(self._starts, (located.line, located.column or 0))
+        node = self._ops[index - 1] if index else None
+        return node if node and self._place(node.op.as_read.end)[0] >= located.line else None
+
+    def _on_line(self, line: int) -> Node:
+        lines = [start[0] for start in self._starts]
+        if not lines or not lines[0] <= line <= max(
+            self._place(n.op.as_read.end)[0] for n in self._ops
+        ):
+            raise RequestError(f"line {line} is outside the ops that can be drawn")
+        node = self._ops[bisect_right(lines, line) - 1]
+        if node.kind == "op" and node in self.graph.folded:  # a function's first node stands for it
+            later = self.graph.nodes[self.graph.nodes.index(node) :]
+            return next((other for other in later if other not in self.graph.folded), node)
+        return node
+
+    def _fault(self, diagnostic: Diagnostic, is_traced: bool) -> Fault:
+        node, of = self._node_at(diagnostic), self.graph.of
+        trails = []
+        for trail in self.survey.trails(node.op) if node and is_traced and diagnostic.notes else ():
+            values = map(as_written, islice(trail, _MOST_TRAIL))
+            trails.append([*dict.fromkeys(filter(None, [node, *map(of.get, values)]))])
+        # A note about an argument stands at its function, which has no node of its own.
+        ends = {trail[-1].op: trail[-1] for trail in trails}
+        notes = [
+            found and ends.get(found.op, found) for found in map(self._node_at, diagnostic.notes)
+        ]
+        return Fault(diagnostic, node, notes, trails)
