@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, position_of
+from tosalint.mlir.upstream.passes import Message
 from tosalint.syntax.pieces import Piece
 
 _COMMENT = re.compile(
     r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}"
 )
+_POSIX_CLASSES = {
+    "alnum": "a-zA-Z0-9", "alpha": "a-zA-Z", "blank": r" \t", "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~", "punct": r"!-/:-@\[-`{-~",
+    "space": r"\s", "upper": "A-Z", "xdigit": "0-9a-fA-F",
+}  # fmt: skip
 
 
 class _Expected(NamedTuple):
@@ -20,17 +26,25 @@ class _Expected(NamedTuple):
     is_pattern: bool
     position: Position
 
-    def matches(self, kind: str, line: int | None, message: str) -> bool:
-        if (kind, line) != (self.kind, self.line):
-            return False
-        if not self.is_pattern:
-            return self.text in message
-        parts = re.split(r"\{\{(.*?)\}\}", self.text)
-        pattern = "".join(f"(?:{p})" if n % 2 else re.escape(p) for n, p in enumerate(parts))
-        try:
-            return re.search(pattern, message) is not None
-        except re.error:
-            return False
+    def pattern(self) -> re.Pattern[str]:
+        """Raises re.error. A message is kept on one line, so all white space is alike."""
+        parts = re.split(r"\{\{(.*?\}*)\}\}", self.text) if self.is_pattern else [self.text]
+        return re.compile(
+            "".join(_from_posix(p) if n % 2 else _literal(p) for n, p in enumerate(parts))
+        )
+
+
+def _literal(text: str) -> str:
+    return re.escape(re.sub(r"(?:\s|\\n)+", " ", text))
+
+
+def _from_posix(pattern: str) -> str:
+    def members(found: re.Match[str]) -> str:
+        if found[1] not in _POSIX_CLASSES:
+            raise re.error(f"there is no class {found[0]}")
+        return _POSIX_CLASSES[found[1]]
+
+    return "(?:{})".format(re.sub(r"\[:(\w+):\]", members, pattern))
 
 
 def _expected(piece: Piece) -> Iterator[_Expected]:
@@ -52,23 +66,39 @@ def _expected(piece: Piece) -> Iterator[_Expected]:
         yield _Expected(kind, target, text, bool(is_pattern), source.position(comment.start()))
 
 
-def mismatches(piece: Piece, diagnostics: Sequence[Diagnostic], only_expected: bool) -> list[str]:
+def mismatches(
+    piece: Piece,
+    diagnostics: Sequence[Diagnostic],
+    messages: Sequence[Message],
+    only_expected: bool,
+) -> list[str]:
     """Notes may be expected, but need not be."""
-    waiting, problems = list(_expected(piece)), []
+    waiting: dict[tuple[str, int | None], list[tuple[_Expected, re.Pattern[str]]]] = {}
+    problems = []
+    for wish in _expected(piece):
+        try:
+            waiting.setdefault(wish[:2], []).append((wish, wish.pattern()))
+        except re.error as error:
+            problems.append(f"{wish.position}: error: invalid regex: {error.msg}")
 
-    def consume(kind: str, line: int | None, message: str) -> bool:
-        match = next((e for e in waiting if e.matches(kind, line, message)), None)
-        if match:
-            waiting.remove(match)
+    def consume(kind: str, line: int | None, text: str) -> bool:
+        wishes, text = waiting.get((kind, line), []), " ".join(text.split())
+        if match := next((wish for wish in wishes if wish[1].search(text)), None):
+            wishes.remove(match)
         return match is not None
 
-    for found in diagnostics:
-        message = f"{found.message} [{found.code}]"
-        if not consume(found.severity, found.line, message) and not only_expected:
-            problems.append(f"{position_of(found)}: error: unexpected {found.severity}: {message}")
-        for note in found.notes:
-            consume("note", note.line or found.line, note.message)
+    ours = (
+        Message(d.severity, f"{d.message} [{d.code}]", position_of(d), d.notes) for d in diagnostics
+    )
+    for severity, text, position, notes in (*messages, *ours):
+        if not consume(severity, position.line, text) and not only_expected:
+            problems.append(f"{position}: error: unexpected {severity}: {text}")
+        for note in notes:
+            consume("note", note.line or position.line, note.message)
+    missed = sorted(
+        (w for wishes in waiting.values() for w, _ in wishes), key=lambda w: w.position[1:3]
+    )
     return problems + [
-        f'{missed.position}: error: expected {missed.kind} "{missed.text}" was not produced'
-        for missed in waiting
+        f'{wish.position}: error: expected {wish.kind} "{wish.text}" was not produced'
+        for wish in missed
     ]

@@ -1,127 +1,73 @@
 """`tosalint-opt`: runs passes as `mlir-opt` does."""
 
+import re
 import sys
-from dataclasses import dataclass, field
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import NoReturn, get_args
+from typing import NamedTuple, NoReturn, get_args
 
 from tosalint import __version__
+from tosalint.cli.opt_flags import FLAGS, HELP, Flags, parse_flags
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.process import launch
-from tosalint.diagnostics.record import DiagnosticError, RequestError
-from tosalint.diagnostics.text import listed
+from tosalint.cli.settings import settings_for
+from tosalint.diagnostics.record import Diagnostic, DiagnosticError, RequestError, position_of
+from tosalint.diagnostics.text import headline, listed, quoted, suggestion
 from tosalint.driver.dumps import blame_pass
 from tosalint.driver.files import read_source
-from tosalint.driver.pipeline import (
-    PASSES,
-    Step,
-    our_pass,
-    parse_flag_value,
-    parse_pipeline,
-    upstream_pass,
-)
-from tosalint.driver.running import Output, run_pipeline
+from tosalint.driver.pipeline import PASSES, Step, our_pass, parse_pipeline, upstream_pass
+from tosalint.driver.registries import registry_for
+from tosalint.driver.running import Checks, Output, run_pipeline
+from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
+from tosalint.driver.watching import ALL, Dumps, Watcher
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.bundled import new_context
-from tosalint.rules.registry import Registry
-from tosalint.syntax.pieces import split
+from tosalint.mlir.upstream.passes import Message
+from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
-_HELP = """\
-usage: tosalint-opt [FILE] [-o OUT] [options] [passes]
-
-Reads TOSA MLIR from FILE or standard input, runs passes in the order given, and prints the result.
-A module with an error is reported and not printed. A flag takes one dash or two.
-
-passes:
-  --tosalint-infer-shapes[=convert-function-boundaries=true]
-                            refine result types; the option refines function results too
-  --tosalint-verify         report every error, and change nothing
-  --tosalint-specialize="input-shape=ARG=SHAPE ... [function=NAME]"
-                            make a function static for these argument shapes
-  --tosalint-fix-strides    make windows round down where a stride leaves a remainder
-  --canonicalize, --cse, ...
-                            any pass of upstream MLIR
-  --pass-pipeline=PIPELINE  such as 'builtin.module(tosalint-infer-shapes,func.func(cse))'
-
-options:
-  -o OUT                    write to OUT; a failed run leaves it as it was
-  --syntax=dictionary|keyword|generic
-                            how to spell TOSA ops; by default as in the input
-  --mlir-print-op-generic   the same as --syntax=generic
-  --mlir-print-debuginfo    print locations
-  --emit-bytecode           write MLIR bytecode
-  --allow-unregistered-dialect
-                            accept ops of unknown dialects
-  --split-input-file        treat the parts between `// -----` lines one by one
-  --verify-diagnostics[=only-expected]
-                            compare diagnostics with the `expected-*` comments in the input
-  --version, --help
-"""
-_SWITCHES = (
-    "split-input-file", "mlir-print-op-generic", "mlir-print-debuginfo", "emit-bytecode",
-    "allow-unregistered-dialect", "version", "help", "h",
-)  # fmt: skip
-_VALUED = ("o", "syntax", "pass-pipeline")
+_MARKER = "// -----"
 
 
-@dataclass
-class _Request:
-    inputs: list[str] = field(default_factory=list)
-    switches: set[str] = field(default_factory=set)
-    values: dict[str, str] = field(default_factory=dict)
-    passes: list[tuple[str, str]] = field(default_factory=list)
+class _Part(NamedTuple):
+    piece: Piece
+    diagnostics: list[Diagnostic]
+    messages: list[Message]
+    chunks: Iterable[bytes] | None
 
 
-def _parse_arguments(arguments: list[str]) -> _Request:
-    request, words = _Request(), iter(arguments)
-    for word in words:
-        name, has_value, value = word.removeprefix("-").removeprefix("-").partition("=")
-        if word == "--":
-            request.inputs += words
-        elif word == "-" or not word.startswith("-"):
-            request.inputs.append(word)
-        elif name in _SWITCHES:
-            request.switches |= {name} if parse_flag_value(word, value) else set()
-        elif name == "verify-diagnostics":
-            if value in ("all", "only-expected") or parse_flag_value(word, value):
-                request.values[name] = value
-        elif name in _VALUED:
-            given = value if has_value else next(words, None)
-            if given is None:
-                raise RequestError(f"'{word}' needs a value")
-            request.values[name] = given
-        else:
-            request.passes.append((name, value))
-    if len(request.inputs) > 1:
-        raise RequestError(f"takes one input file, but got {listed(request.inputs)}")
-    return request
+def _context(flags: Flags) -> Mlir:
+    context = new_context(flags.has("allow-unregistered-dialect"))
+    if flags.has("mlir-disable-threading") or flags.has("mlir-print-ir-module-scope"):
+        context.enable_multithreading(False)
+    return context
 
 
-def _steps(request: _Request, context: Mlir) -> list[Step]:
+def _pass(name: str, options: str, context: Mlir) -> Step | None:
+    return our_pass(name, options) if name in PASSES else upstream_pass(name, options, context)
+
+
+def _steps(flags: Flags, context: Mlir) -> list[Step]:
     steps: list[Step] = []
-    for name, options in request.passes:
-        step = our_pass(name, options) if name in PASSES else upstream_pass(name, options, context)
-        if step is None:
-            from difflib import get_close_matches
-
-            known = [*_SWITCHES, *_VALUED, *PASSES, "verify-diagnostics"]
-            hint = "".join(f"; did you mean '--{n}'?" for n in get_close_matches(name, known, n=1))
-            raise RequestError(f"unknown flag or pass '--{name}'{hint or '; see --help'}")
+    for name, options in flags.passes:
+        if (step := _pass(name, options, context)) is None:
+            hint = suggestion(f"--{name}", (f"--{known}" for known in (*FLAGS, *PASSES)), 0.65)
+            raise RequestError(f"unknown flag or pass '--{name}'; {hint or 'see --help'}")
         steps.append(step)
-    if "pass-pipeline" not in request.values:
+    if (pipeline := flags.last("pass-pipeline")) is None:
         return steps
     if steps:
-        raise RequestError(f"'--pass-pipeline' cannot be combined with '--{request.passes[0][0]}'")
-    return parse_pipeline(request.values["pass-pipeline"], context)
+        raise RequestError(f"'--pass-pipeline' cannot be combined with '--{steps[0].name}'")
+    return parse_pipeline(pipeline, context)
 
 
-def _syntax(request: _Request) -> Syntax | None:
-    generic = "generic" if "mlir-print-op-generic" in request.switches else None
-    name = request.values.get("syntax", generic)
+def _syntax(flags: Flags) -> Syntax | None:
+    generic = "generic" if flags.has("mlir-print-op-generic") else None
+    name = generic if flags.last("syntax") is None else flags.last("syntax")
     choices: tuple[Syntax, ...] = get_args(Syntax)
     if name is not None and name not in choices:
         raise RequestError(f"'--syntax' is '{name}', but must be {listed(list(choices), 'or')}")
@@ -130,59 +76,136 @@ def _syntax(request: _Request) -> Syntax | None:
     return next((choice for choice in choices if choice == name), None)
 
 
-def _run(request: _Request) -> int:
-    context = new_context("allow-unregistered-dialect" in request.switches)
-    switches = request.switches
-    output = Output(
-        _syntax(request), "mlir-print-debuginfo" in switches, "emit-bytecode" in switches
+def _output(flags: Flags) -> Output:
+    return Output(
+        _syntax(flags),
+        flags.has("mlir-print-debuginfo"),
+        flags.has("emit-bytecode"),
+        flags.has("mlir-print-local-scope"),
+        flags.count("mlir-elide-elementsattrs-if-larger"),
+        flags.count("mlir-elide-resource-strings-if-larger"),
     )
-    steps = _steps(request, context)
-    with read_source((request.inputs or ["-"])[0]) as source:
-        return _process(request, source, steps, context, output)
 
 
-def _process(
-    request: _Request, source: Source, steps: list[Step], context: Mlir, output: Output
-) -> int:
-    pieces = split(source, "all" if "split-input-file" in request.switches else "none")
-    registry, found, outputs = Registry(), [], []
-    for piece in pieces:
-        document = TextDocument(piece, registry)
-        diagnostics, chunks = run_pipeline(document, Driver(document), steps, context, output)
-        found.append(diagnostics)
-        outputs.append(chunks if chunks is None or piece is pieces[-1] else [b"".join(chunks)])
-        # A context renames a resource whose name it has seen before.
-        if piece is not pieces[-1] and "_resource" in document.reader.text:
-            context = new_context(context.allow_unregistered_dialects)
-    blame_pass(pieces, found)
+def _dumps(flags: Flags, context: Mlir) -> Dumps:
+    def passes(flag: str) -> frozenset[str]:
+        names = [name for given in flags.values[flag] for name in given.split(",")]
+        for name in names:
+            if name not in PASSES and not (name and upstream_pass(name, "", context)):
+                raise RequestError(f"'--{flag}' names '{name}', which is no pass")
+        return frozenset(names + [ALL] * flags.has(f"{flag}-all"))
 
-    if "verify-diagnostics" in request.values:
-        from tosalint.cli.expectations import mismatches
+    switches = ("after-change", "after-failure", "module-scope")
+    return Dumps(
+        passes("mlir-print-ir-before"),
+        passes("mlir-print-ir-after"),
+        *(flags.has(f"mlir-print-ir-{switch}") for switch in switches),
+    )
 
-        only = request.values["verify-diagnostics"] == "only-expected"
-        problems = [p for pair in zip(pieces, found, strict=True) for p in mismatches(*pair, only)]
-        for problem in problems:
-            say(problem, sys.stderr)
-        failed = bool(problems)
-    else:
-        complain(diagnostic for diagnostics in found for diagnostic in diagnostics)
-        failed = None in outputs
-    target = request.values.get("o", "-")
-    if target == "-" or not failed:
-        parts = (part for chunks in outputs for part in ([b"// -----\n"], chunks or ()))
-        write_output(target, chain.from_iterable(islice(parts, 1, None)))
+
+def _settings(flags: Flags) -> Settings:
+    options = Namespace(
+        ignore=flags.values["ignore"],
+        plugin=flags.values["plugin"],
+        config=flags.last("config"),
+        target=flags.last("target"),
+        error_on_warning=flags.switches.get("error-on-warning"),
+    )
+    return settings_for(options, flags.input)
+
+
+def _pieces(source: Source, flags: Flags) -> list[Piece]:
+    marker = flags.last("split-input-file")
+    if marker is None:
+        return split(source, "all" if flags.has("split-input-file") else "none")
+    lines = list(re.finditer(rf"(?m)^[ \t]*{re.escape(marker.strip())}[ \t\r]*$", source.text))
+    starts = [0, *(line.end() for line in lines)]
+    ends = [*(line.start() for line in lines), len(source.text)]
+    return [Piece(source, *stretch) for stretch in zip(starts, ends, strict=True)]
+
+
+def _write_dump(data: bytes) -> None:
+    sys.stderr.buffer.write(data)
+    sys.stderr.buffer.flush()  # upstream's passes write their dumps themselves
+
+
+def _run(flags: Flags) -> int:
+    context, output, settings = _context(flags), _output(flags), _settings(flags)
+    steps, registry = _steps(flags, context), registry_for(settings)
+    watcher, parts = Watcher(_dumps(flags, context), _write_dump), []
+    checks = Checks(flags.switches.get("verify-each", True), flags.has("verify-roundtrip"))
+    with read_source(flags.input) as source:
+        pieces = _pieces(source, flags)
+        for piece in pieces:
+            with watcher.timing("Parser"):
+                document = TextDocument(piece, registry)
+            driver, watcher.messages = Driver(document, settings), []
+            found, chunks = run_pipeline(document, driver, steps, context, output, watcher, checks)
+            if piece is not pieces[-1]:
+                with watcher.timing("Output"):
+                    chunks = None if chunks is None else [b"".join(chunks)]
+                # A context renames a resource whose name it has seen before.
+                context = _context(flags) if "_resource" in document.reader.text else context
+            parts.append(_Part(piece, found, watcher.messages, chunks))
+        blame_pass(pieces, [part.diagnostics for part in parts])
+        if flags.has("verify-diagnostics"):
+            failed = _compare(parts, flags.last("verify-diagnostics") == "only-expected")
+        else:
+            failed = _report(parts, settings)
+        with watcher.timing("Output"):
+            _write(parts, flags, failed)
+    for line in watcher.time_report() if flags.has("mlir-timing") else ():
+        say(line, sys.stderr)
     return int(failed)
+
+
+def _compare(parts: list[_Part], only_expected: bool) -> bool:
+    from tosalint.cli.expectations import mismatches
+
+    problems = [
+        problem
+        for piece, diagnostics, messages, _ in parts
+        for problem in mismatches(piece, diagnostics, messages, only_expected)
+    ]
+    for problem in problems:
+        say(problem, sys.stderr)
+    return bool(problems)
+
+
+def _lines(message: Message) -> Iterator[str]:
+    notes = (("note", note.message, position_of(note)) for note in message.notes)
+    for kind, text, position in (message[:3], *notes):
+        yield headline(position, kind, text, colour=False)
+        yield from quoted(position.excerpt, kind, colour=False)
+
+
+def _report(parts: list[_Part], settings: Settings) -> bool:
+    diagnostics = [found for part in parts for found in part.diagnostics]
+    messages = [message for part in parts for message in part.messages]
+    for line in chain.from_iterable(map(_lines, messages)):
+        print(line, file=sys.stderr)
+    complain(diagnostics)
+    has_warning = bool(diagnostics) or any(message.severity != "remark" for message in messages)
+    return any(part.chunks is None for part in parts) or (settings.error_on_warning and has_warning)
+
+
+def _write(parts: list[_Part], flags: Flags, failed: bool) -> None:
+    target, marker = flags.last("o"), flags.last("output-split-marker")
+    if target in (None, "-") or not failed:
+        between = f"{_MARKER if marker is None else marker}\n".encode(errors="surrogateescape")
+        stretches = (stretch for part in parts for stretch in ([between], part.chunks or ()))
+        write_output(
+            "-" if target is None else target, chain.from_iterable(islice(stretches, 1, None))
+        )
 
 
 def run(arguments: list[str]) -> int:
     try:
-        request = _parse_arguments(arguments)
-        if request.switches & {"help", "h", "version"}:
-            print(
-                f"tosalint-opt {__version__}" if "version" in request.switches else _HELP.rstrip()
-            )
+        flags = parse_flags(arguments)
+        if flags.has("help") or flags.has("version"):
+            print(f"tosalint-opt {__version__}" if flags.has("version") else HELP.rstrip())
             return 0
-        return _run(request)
+        return _run(flags)
     except DiagnosticError as error:
         complain(error.diagnostics)
     except RequestError as error:

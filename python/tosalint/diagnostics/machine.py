@@ -1,15 +1,21 @@
 """Diagnostics for programs: JSON, GitHub annotations and SARIF."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
+from tosalint.diagnostics.codes import WARNINGS, Code
 from tosalint.diagnostics.explain import explanation
 from tosalint.diagnostics.record import Diagnostic, Note, position_of
 from tosalint.diagnostics.text import printable
 
 Json = dict[str, object]
 FileReport = tuple[str, Sequence[Diagnostic]]
+_MOST_DESCRIPTION = 1024
+"""GitHub's limit."""
 
 
 def note_json(note: Note) -> Json:
@@ -73,13 +79,36 @@ def _sarif_location(located: Diagnostic | Note) -> Json:
     position = position_of(located)
     path = Path(position.path or "")
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    physical: Json = {"artifactLocation": {"uri": uri}}
-    if position.line:
-        physical["region"] = {"startLine": position.line, "startColumn": position.column}
-    return {"physicalLocation": physical}
+    # GitHub needs a region, so what is about a whole file stands at its start.
+    line, column = position.line or 1, position.column or 1
+    end = column + (position.excerpt.length if position.excerpt else 1)
+    region = {"startLine": line, "startColumn": column, "endLine": line, "endColumn": end}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-def _sarif_result(diagnostic: Diagnostic) -> Json:
+def _fingerprints(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """They stay the same when lines move, or an exporter numbers its values anew."""
+    seen = Counter[str]()
+    for found in diagnostics:
+        words = re.sub(r"%[\w$.#-]+|\bline \d+", "", f"{found.code} {found.message}")
+        digest = sha256(words.encode(errors="backslashreplace")).hexdigest()[:16]
+        seen[digest] += 1
+        yield f"{digest}:{seen[digest]}"
+
+
+def _sarif_rule(code: Code) -> Json:
+    summary, text = explanation(code)
+    prose = " ".join(re.split(r"(?m)^(?:.*:\n\n)?```", text)[0].split())
+    return {
+        "id": code,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": prose[:_MOST_DESCRIPTION]},
+        "help": {"text": text, "markdown": text},
+        "defaultConfiguration": {"level": "warning" if code in WARNINGS else "error"},
+    }
+
+
+def _sarif_result(diagnostic: Diagnostic, fingerprint: str) -> Json:
     placed = [note for note in diagnostic.notes if note.line]
     others = [note for note in diagnostic.notes if not note.line]
     return {
@@ -87,6 +116,7 @@ def _sarif_result(diagnostic: Diagnostic) -> Json:
         "level": diagnostic.severity,
         "message": _sarif_text("\n".join(map(printable, _body(diagnostic, others)))),
         "locations": [_sarif_location(diagnostic)],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         "relatedLocations": [
             {"id": number, "message": _sarif_text(printable(note.message))} | _sarif_location(note)
             for number, note in enumerate(placed)
@@ -95,19 +125,16 @@ def _sarif_result(diagnostic: Diagnostic) -> Json:
 
 
 def sarif(files: Sequence[FileReport], version: str) -> Json:
-    found = [diagnostic for _, diagnostics in files for diagnostic in diagnostics]
-    rules = [
-        {
-            "id": code,
-            "shortDescription": {"text": explanation(code).summary},
-            "help": {"text": explanation(code).text, "markdown": explanation(code).text},
-        }
-        for code in sorted({diagnostic.code for diagnostic in found})
-    ]
+    codes = {diagnostic.code for _, diagnostics in files for diagnostic in diagnostics}
+    rules = [_sarif_rule(code) for code in sorted(codes)]
     run = {
         "tool": {"driver": {"name": "tosalint", "version": version, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(diagnostic) for diagnostic in found],
+        "results": [
+            result
+            for _, found in files
+            for result in map(_sarif_result, found, _fingerprints(found))
+        ],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Remark, upstream_rejects
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
-from tosalint.driver.document import Document, upstream_rejects
+from tosalint.driver.document import Document
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.mlir.bindings import Mlir, knows
@@ -27,8 +27,10 @@ class LiveDocument(Document):
         super().__init__(registry, partial)
         self.module = module
         self.may_have_resources = True
-        self.unaccepted: list[Op] = []
-        """As of the last `objections`: the ops that keep upstream's passes from running."""
+        self.risks_waived = False
+        """Whether upstream is asked about an op whose error was waived, at the risk of a crash."""
+        self.unaccepted: dict[Op, str] = {}
+        """As of the last `objections`: the ops that keep upstream's passes from running, and why."""
 
     @cached_property
     def graph(self) -> Graph:
@@ -64,7 +66,8 @@ class LiveDocument(Document):
             for op in ops
             if (rule := self.registry.of(op)) and has_fatal_resource(op, rule.schema)
         ]
-        self.unaccepted = [*broken, *fatal]
+        self.unaccepted = dict.fromkeys(() if self.risks_waived else broken, "it breaks a rule")
+        self.unaccepted |= dict.fromkeys(fatal, "it crashes on an operand that is a resource")
         avoided = set()
         for op in self.unaccepted:
             handle = self.graph.handle(op)
@@ -74,9 +77,13 @@ class LiveDocument(Document):
         findings = []
         if rejected := rejections(self.module, avoided):
             by_handle = dict(zip(self.graph.handles, self.graph.ops, strict=True))
-            for handle, message in rejected:
-                self.unaccepted.append(by_handle[handle])
-                findings += self._judged(by_handle[handle], message)
+            by_location = {handle.location: op for handle, op in by_handle.items()}
+            for handle, message, notes in rejected:
+                self.unaccepted[op := by_handle[handle]] = message
+                if op in broken:
+                    continue
+                remarks = [Remark(by_location.get(at, op), text) for at, text in notes]
+                findings += [found._replace(remarks=remarks) for found in self._judged(op, message)]
         return findings
 
     def _judged(self, op: Op, message: str) -> list[Finding]:

@@ -13,8 +13,13 @@ from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.upstream.passes import pass_manager
 
 Action = Callable[[Driver], list[Diagnostic]]
-Step = Action | str
-"""One of our passes, or a pipeline of upstream's."""
+
+
+class Step(NamedTuple):
+    name: str
+    work: Action | str
+    """One of our passes, or a pipeline of upstream's."""
+
 
 _MOST_NESTING = 50
 _PUNCTUATION = re.compile(r""""[^"]*"|'[^']*'|[(){},]""")
@@ -48,12 +53,21 @@ def _specialize(options: dict[str, list[str]]) -> Action:
 def _resize(options: dict[str, list[str]]) -> Action:
     from tosalint.driver.resizing import resize_pass
 
-    return resize_pass(*_request(options), [None, *options.get("padding", [])][-1])
+    padding, pooling = [None, *options.get("padding", [])][-1], options.get("pooling", [])
+    return resize_pass(*_request(options), padding, ",".join(pooling) or None)
 
 
 def _fix_strides(driver: Driver) -> list[Diagnostic]:
     driver.fix_strides()
     return driver.errors()
+
+
+def _verify(driver: Driver) -> list[Diagnostic]:
+    if driver.settings.target is None:
+        return driver.verify()
+    from tosalint.features.target.check import target_findings
+
+    return [*driver.verify(), *driver.shown(target_findings(driver.result, driver.settings.target))]
 
 
 class _Pass(NamedTuple):
@@ -63,15 +77,15 @@ class _Pass(NamedTuple):
 
 PASSES = {
     "tosalint-infer-shapes": _Pass(_infer, ["convert-function-boundaries"]),
-    "tosalint-verify": _Pass(lambda _: Driver.verify),
+    "tosalint-verify": _Pass(lambda _: _verify),
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
-    "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding"]),
+    "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding", "pooling"]),
     "tosalint-fix-strides": _Pass(lambda _: _fix_strides),
     "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
 }
 
 
-def our_pass(name: str, text: str) -> Action:
+def our_pass(name: str, text: str) -> Step:
     if name not in PASSES:
         raise RequestError(f"unknown pass '{name}'; tosalint has {listed(list(PASSES))}")
     options: dict[str, list[str]] = {}
@@ -81,17 +95,17 @@ def our_pass(name: str, text: str) -> Action:
             known = listed(list(PASSES[name].options)) or "none"
             raise RequestError(f"'{name}' has no option '{key}'; it takes {known}")
         options.setdefault(key, []).append(value.strip("\"'{}"))
-    return PASSES[name].make(options)
+    return Step(name, PASSES[name].make(options))
 
 
-def upstream_pass(name: str, options: str, context: Mlir) -> str | None:
-    """The pipeline for a pass that is given as a flag, nested as it needs; None if unknown."""
+def upstream_pass(name: str, options: str, context: Mlir) -> Step | None:
+    """A pass that is given as a flag, nested as it needs; None if unknown."""
     for pattern in ("{}", "func.func({})"):
         try:
             pass_manager(pattern.format(name), context)
         except ValueError:
             continue
-        return _checked(pattern.format(f"{name}{{{options}}}"), context)
+        return Step(name, _checked(pattern.format(f"{name}{{{options}}}"), context))
     return None
 
 
@@ -145,4 +159,4 @@ def _steps(text: str, first: int, stop: int, anchors: list[str], context: Mlir) 
             yield our_pass(found[1], text[found.end() : end - 1] if found[2] else "")
         else:
             opened = "".join(f"{anchor}(" for anchor in anchors)
-            yield _checked(opened + text[start:end] + ")" * len(anchors), context)
+            yield Step(found[1], _checked(opened + text[start:end] + ")" * len(anchors), context))

@@ -1,20 +1,26 @@
 """Runs a pipeline on a text document, and gives its output."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report
 from tosalint.driver.opening import in_order
 from tosalint.driver.parsed import ParsedDocument
 from tosalint.driver.pipeline import Step
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
+from tosalint.driver.watching import Watcher
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.bundled import new_context
 from tosalint.mlir.printing import as_bytecode
 from tosalint.mlir.upstream.passes import run_passes
+from tosalint.syntax.pieces import Piece
+from tosalint.syntax.streaming import read_text
 
 
 class Output(NamedTuple):
@@ -22,6 +28,27 @@ class Output(NamedTuple):
     """By default that of the input."""
     with_locations: bool = False
     is_bytecode: bool = False
+    in_local_scope: bool = False
+    most_elements: int | None = None
+    """A constant with more is elided."""
+    most_resource_characters: int | None = None
+
+    def printing(self) -> dict[str, object]:
+        """The options that upstream's printer and its dumps have in common."""
+        return {
+            "enable_debug_info": self.with_locations,
+            "large_elements_limit": self.most_elements,
+            "large_resource_limit": self.most_resource_characters,
+        }
+
+    def text_of(self, live: ParsedDocument) -> Iterable[bytes]:
+        return live.as_text(self.syntax, use_local_scope=self.in_local_scope, **self.printing())
+
+
+class Checks(NamedTuple):
+    each_pass: bool = True
+    """Whether upstream verifies what its passes make."""
+    round_trip: bool = False
 
 
 class Outcome(NamedTuple):
@@ -30,70 +57,158 @@ class Outcome(NamedTuple):
     """None if there is an error."""
 
 
-class _Findings:
-    def __init__(self) -> None:
-        self.found: dict[Diagnostic, None] = {}
+def run_pipeline(
+    text: TextDocument,
+    driver: Driver,
+    steps: Sequence[Step],
+    context: Mlir,
+    output: Output,
+    watcher: Watcher | None = None,
+    checks: Checks | None = None,
+) -> Outcome:
+    """Our passes work on the text's graph until the first of upstream's needs a module."""
+    run = _Run(text, context, output, watcher or Watcher(), checks or Checks())
+    chunks = run.all(driver, steps)
+    return Outcome(list(run.found), chunks)
 
-    def pass_(self, diagnostics: list[Diagnostic]) -> bool:
+
+class _Run:
+    def __init__(
+        self, text: TextDocument, context: Mlir, output: Output, watcher: Watcher, checks: Checks
+    ) -> None:
+        self.found: dict[Diagnostic, None] = {}
+        self._text, self._context, self._output = text, context, output
+        self._watcher, self._checks = watcher, checks
+
+    def _passes(self, diagnostics: list[Diagnostic]) -> bool:
         self.found.update(dict.fromkeys(in_order(diagnostics)))
         return Report(tuple(diagnostics)).ok
 
-    def errors_pass(self, diagnostics: list[Diagnostic]) -> bool:
+    def _passes_early(self, diagnostics: list[Diagnostic]) -> bool:
         """Upstream itself is asked about its mistakes later."""
-        return self.pass_([found for found in diagnostics if found.code != Code.UPSTREAM_REJECTS])
+        return self._passes([found for found in diagnostics if found.code != Code.UPSTREAM_REJECTS])
+
+    def all(self, driver: Driver, steps: Sequence[Step]) -> Iterable[bytes] | None:
+        output, text = self._output, self._text
+        early = list(takewhile(lambda step: callable(step.work), steps))
+        later = steps[len(early) :]
+        for step in early:
+            if not self._ours(step, driver, self._passes_early, lambda: self._text_dump(driver)):
+                return None
+        with self._watcher.timing("Verifier"):
+            if not self._passes_early(driver.verify()):
+                return None
+        is_foreign = any(found.op.template.is_unread for found in text.unknown_ops())
+        is_plain = not later and output._replace(in_local_scope=False) == Output()
+        if is_foreign and is_plain and self._context.allow_unregistered_dialects:
+            # Upstream cannot parse the custom syntax of a dialect that it lacks.
+            return self._edited_text()
+        live = self._placed_run(driver, later)
+        if live is None or (self._checks.round_trip and not self._passes(_round_trip(live))):
+            return None
+        return [as_bytecode(live.module)] if output.is_bytecode else output.text_of(live)
+
+    def _ours(
+        self,
+        step: Step,
+        driver: Driver,
+        passes: Callable[[list[Diagnostic]], bool],
+        printed: Callable[[], Iterable[bytes]],
+    ) -> bool:
+        action = step.work
+        assert callable(action)
+        return self._watcher.around(step.name, lambda: passes(action(driver)), printed)
+
+    def _edited_text(self) -> Iterable[bytes]:
+        source, start, end = self._text.piece[:3]
+        return source.written(self._text.edits(), start, end)
+
+    def _text_dump(self, driver: Driver) -> Iterable[bytes]:
+        context = new_context(self._context.allow_unregistered_dialects)
+        try:
+            live = ParsedDocument(self._text, context, self._output.with_locations)
+        except DiagnosticError:
+            return self._edited_text()
+        return self._dump(live, driver)
+
+    def _dump(self, live: ParsedDocument, driver: Driver) -> Iterable[bytes]:
+        if driver.errors():
+            return self._output._replace(syntax="generic").text_of(live)
+        live.objections(())
+        return self._output.text_of(live)
+
+    def _placed_run(self, driver: Driver, steps: Sequence[Step]) -> ParsedDocument | None:
+        """The user's locations hide where an op was written, so a run without them finds that."""
+        if not (self._output.with_locations or self._output.is_bytecode):
+            return self._live_run(driver, steps, with_locations=False)
+        earlier, messages = dict(self.found), self._watcher.messages
+        count = len(messages)
+        live = self._live_run(driver, steps, with_locations=True)
+        if len(self.found) > len(earlier) or len(messages) > count:
+            context = new_context(self._context.allow_unregistered_dialects)
+            again = _Run(self._text, context, self._output, Watcher(), self._checks)
+            if (again._live_run(driver, steps, with_locations=False) is None) == (live is None):
+                self.found, messages[count:] = earlier | again.found, again._watcher.messages
+        return live
+
+    def _live_run(
+        self, first: Driver, steps: Sequence[Step], with_locations: bool
+    ) -> ParsedDocument | None:
+        try:
+            with self._watcher.timing("Parser"):
+                live = ParsedDocument(self._text, self._context, with_locations)
+        except DiagnosticError as error:
+            self._passes(list(error.diagnostics))
+            return None
+        driver, live.risks_waived = Driver(live, first.settings), True
+        with self._watcher.timing("Verifier"):
+            found = driver.verify() if first.result.failed else driver.shown(live.objections(()))
+        ok = self._passes(found)
+        for step in takewhile(lambda _: ok, steps):
+            if isinstance(step.work, str):
+                ok, driver = self._theirs(step.name, step.work, live), Driver(live, first.settings)
+            else:
+                ok = self._ours(step, driver, self._passes, partial(self._dump, live, driver))
+                ok = ok and self._passes(driver.verify())
+        if ok and not self._checks.each_pass:
+            live.objections(())  # so that a module which a pass broke is printed safely
+        return live if ok else None
+
+    def _theirs(self, name: str, pipeline: str, live: ParsedDocument) -> bool:
+        for op, why in live.unaccepted.items():
+            message = f"cannot run '{name}', as upstream MLIR does not accept this '{op.name}'"
+            return self._passes([Diagnostic(message, live.position(op), Code.PASS_FAILED, (why,))])
+        live.changed()
+        is_generic = (self._output.syntax or self._text.syntax) == "generic"
+        printing = {**self._output.printing(), "print_generic_op_form": is_generic}
+        dumps = self._watcher.upstream_dumps(name, printing)
+        with self._watcher.timing(name):
+            ok, said = run_passes(live.module, pipeline, live.place, self._checks.each_pass, dumps)
+        self._watcher.messages += [m for m in said if ok or m.severity != "error"]
+        if ok:
+            return True
+        errors = [
+            Diagnostic(m.text, m.position, Code.PASS_FAILED, notes=m.notes)
+            for m in said
+            if m.severity == "error"
+        ]
+        message, whole = f"the passes `{pipeline}` failed", live.place(live.module.location)
+        return self._passes(errors or [Diagnostic(message, whole, Code.PASS_FAILED)])
 
 
-def run_pipeline(
-    text: TextDocument, driver: Driver, steps: Sequence[Step], context: Mlir, output: Output
-) -> Outcome:
-    """Our passes work on the text's graph until the first of upstream's needs a module."""
-    early = list(takewhile(callable, steps))
-    later, findings = steps[len(early) :], _Findings()
-    actions = [*(step for step in early if not isinstance(step, str)), Driver.verify]
-    if not all(findings.errors_pass(action(driver)) for action in actions):
-        return Outcome(list(findings.found), None)
-    is_foreign = any(found.op.template.is_unread for found in text.unknown_ops())
-    if is_foreign and context.allow_unregistered_dialects and not later and output == Output():
-        # Upstream cannot parse the custom syntax of a dialect that it lacks.
-        source, start, end, _ = text.piece
-        return Outcome(list(findings.found), source.written(text.edits(), start, end))
-    with_locations = output.with_locations or output.is_bytecode
-    diagnostics, live = _run_live(text, driver, later, context, with_locations)
-    if diagnostics and with_locations:  # the user's locations hide where an op was written
-        diagnostics, _ = _run_live(text, driver, later, context, with_locations=False)
-    if not findings.pass_(diagnostics) or live is None:
-        return Outcome(list(findings.found), None)
-    if output.is_bytecode:
-        return Outcome(list(findings.found), [as_bytecode(live.module)])
-    return Outcome(
-        list(findings.found), live.as_text(output.syntax, enable_debug_info=with_locations)
-    )
-
-
-def _run_live(
-    text: TextDocument, first: Driver, steps: Sequence[Step], context: Mlir, with_locations: bool
-) -> tuple[list[Diagnostic], ParsedDocument | None]:
-    try:
-        live = ParsedDocument(text, context, with_locations)
-    except DiagnosticError as error:
-        return list(error.diagnostics), None
-    findings, driver = _Findings(), Driver(live, first.settings)
-    ok = findings.pass_(
-        driver.verify() if first.result.failed else driver.shown(live.objections(()))
-    )
-    for step in steps:
-        if not ok:
-            break
-        if not isinstance(step, str):
-            ok = findings.pass_(step(driver)) and findings.pass_(driver.verify())
-        elif live.unaccepted:
-            op = live.unaccepted[0]
-            message = f"cannot run '{step}', as upstream MLIR does not accept this '{op.name}'"
-            ok = findings.pass_([Diagnostic(message, live.position(op), Code.PASS_FAILED)])
-        else:
-            live.changed()
-            ok, driver = (
-                findings.pass_(run_passes(live.module, step, live.place)),
-                Driver(live, first.settings),
-            )
-    return list(findings.found), live
+def _round_trip(live: ParsedDocument) -> list[Diagnostic]:
+    """An error unless the printed module reads back as the same module."""
+    problem = "it is another module"
+    with read_text("", live.as_text(None)) as source:
+        text = TextDocument(Piece(source, 0, len(source.text)), live.registry)
+        try:
+            Report(tuple(text.faults())).raise_for_errors()
+            again = ParsedDocument(text, new_context(allow_unregistered=True), with_locations=False)
+            if b"".join(again.as_text("generic")) == b"".join(live.as_text("generic")):
+                return []
+        except DiagnosticError as error:
+            problem = error.diagnostic.message
+    place = Position(live.text.piece.source.name)
+    return [
+        Diagnostic(f"the printed module does not read back: {problem}", place, Code.PASS_FAILED)
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import count
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Number
 from tosalint.graph.ops import MODULE, Op, Value
@@ -122,8 +122,11 @@ def foreign_findings(
                 break
             muted.add(op)
             continue
-        for handle, message in rejections(parsed.root):
+        for handle, message, notes in rejections(parsed.root):
             op = printer.owner(parser_line(handle.location) or 0) or root
-            findings.append(Finding(op, Code.INVALID_IR, message))
+            remarks = [
+                Remark(printer.owner(parser_line(at) or 0) or op, text) for at, text in notes
+            ]
+            findings.append(Finding(op, Code.INVALID_IR, message, remarks=remarks))
         break
     return findings, unknown

@@ -1,16 +1,18 @@
 """Upstream's verifier, for what no rule covers. It can crash on IR that breaks a rule."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from tosalint.graph.recursion import descend
 from tosalint.mlir.bindings import Mlir, ir_of, operations
-from tosalint.mlir.upstream.wording import complaint, named_op
+from tosalint.mlir.upstream.wording import complaint, named_op, notes_of
 
 
 class Rejection(NamedTuple):
     op: Mlir
     message: str
+    notes: Sequence[tuple[Mlir, str]]
+    """The location and text of each."""
 
 
 def rejections(op: Mlir, avoided: Collection[Mlir] = (), depth: int = 0) -> list[Rejection]:
@@ -29,7 +31,7 @@ def rejections(op: Mlir, avoided: Collection[Mlir] = (), depth: int = 0) -> list
     if inner or diagnostics is None:
         return inner
     first = next(iter(diagnostics), None)
-    return [Rejection(_culprit(op, first) if first else op, complaint(first))]
+    return [Rejection(_culprit(op, first) if first else op, complaint(first), notes_of(first))]
 
 
 def _culprit(op: Mlir, diagnostic: Mlir) -> Mlir:

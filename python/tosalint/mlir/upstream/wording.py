@@ -11,7 +11,7 @@ NOT_DOMINATED = re.compile(r"does not dominate|defined outside the region")
 UNREGISTERED = re.compile(r"unregistered dialect|Dialect `\w+' not found")
 BYTECODE_VERSION = re.compile(r"version")
 BYTECODE_CUT_SHORT = re.compile(r"missing data")
-OP_DUMP = re.compile(r"see current operation")
+_OP_DUMP = re.compile(r"see current operation")
 
 
 def message_of(diagnostic: Mlir) -> str:
@@ -20,6 +20,12 @@ def message_of(diagnostic: Mlir) -> str:
         return " ".join(diagnostic.message.split()) if diagnostic else "is not valid"
     except UnicodeDecodeError:
         return "is not valid"
+
+
+def notes_of(diagnostic: Mlir) -> list[tuple[Mlir, str]]:
+    """The location and text of each, but for the one that only prints the op."""
+    notes = [(note.location, message_of(note)) for note in diagnostic.notes] if diagnostic else []
+    return [note for note in notes if not _OP_DUMP.match(note[1])]
 
 
 def complaint(diagnostic: Mlir) -> str:
