@@ -7,10 +7,11 @@ a run, the pass's `report` holds the diagnostics with their codes, notes and hel
 from abc import ABC, abstractmethod
 
 from tosalint.diagnostics.record import Report
+from tosalint.features.resize.request import Choices
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions
 
-__all__ = ["FixStrides", "InferShapes", "Specialize", "Verify"]
+__all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify"]
 
 
 class _Pass(ABC):
@@ -70,6 +71,26 @@ class Specialize(_Pass):
 
     def _run(self, op: Mlir) -> Report:
         return functions.specialize(op, self._shapes, self._function)
+
+
+class Resize(_Pass):
+    """See `tosalint.resize`."""
+
+    def __init__(
+        self,
+        input_shapes: functions.InputShapes,
+        function: str | None = None,
+        *,
+        padding: str | None = None,
+        pooling: str | None = None,
+    ) -> None:
+        super().__init__("tosalint-resize")
+        Choices.parse(padding, pooling)  # a wrong word is an error here, not in the run
+        self._shapes, self._function = functions.checked_shapes(input_shapes), function
+        self._choices = {"padding": padding, "pooling": pooling}
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.resize(op, self._shapes, self._function, **self._choices)
 
 
 class FixStrides(_Pass):

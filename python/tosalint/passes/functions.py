@@ -6,9 +6,11 @@ from typing import SupportsIndex
 
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.record import Report
+from tosalint.driver import resizing
 from tosalint.driver.live import LiveDocument
 from tosalint.driver.stages import Driver
 from tosalint.features.input_shapes import check_shape
+from tosalint.features.resize.request import Choices
 from tosalint.features.sizes import FunctionSizes
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
@@ -63,6 +65,23 @@ def checked_shapes(input_shapes: InputShapes) -> dict[int, Dims]:
 def specialize(module: Mlir, input_shapes: InputShapes, function: str | None = None) -> Report:
     """Make a function static for the shapes given by argument number, unless one is illegal."""
     return Report(tuple(_driver(module).specialize(checked_shapes(input_shapes), function)))
+
+
+def resize(
+    module: Mlir,
+    input_shapes: InputShapes,
+    function: str | None = None,
+    *,
+    padding: str | None = None,
+    pooling: str | None = None,
+) -> resizing.ResizeReport:
+    """Move a static function to other input sizes, or change nothing and report what is in the way.
+
+    `padding` and `pooling` take what the flags of `tosalint resize` do. The report's `notes` say
+    what was changed and assumed.
+    """
+    choices = Choices.parse(padding, pooling)
+    return resizing.resize(_driver(module), checked_shapes(input_shapes), function, choices)
 
 
 def fix_strides(module: Mlir) -> Report:

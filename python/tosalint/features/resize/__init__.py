@@ -1,0 +1,1 @@
+"""Moves a static model to other input sizes, or refuses."""

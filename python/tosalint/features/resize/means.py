@@ -1,0 +1,234 @@
+"""Numbers that an exporter has computed from a size: above all, the divisor of a mean."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import isclose, prod, sqrt
+from typing import NamedTuple
+
+from tosalint.features.resize.constants import is_near, scalar
+from tosalint.features.resize.extents import Extent, new_sizes
+from tosalint.features.resize.flow import Flow
+from tosalint.features.resize.model import axis_of, sizes_of, tensor_type
+from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.graph.attributes import Enumerator
+from tosalint.graph.numbers import Scalar, is_float, nearest_float
+from tosalint.graph.ops import Op, Value
+from tosalint.rules.quirks import constant_behind
+
+_SHIFTS = range(2, 63)
+
+
+class _Trace(NamedTuple):
+    """What may still have to be corrected in a value."""
+
+    sums: tuple[Extent, ...] = ()
+    """The dims that have just been summed, and may yet be divided by."""
+    sizes: frozenset[int] = frozenset()
+    """The old sizes that its elements grow with."""
+    factor: Scalar | None = None
+    """What it, or the terms of its sums, were last multiplied by."""
+    is_position: bool = False
+
+    @property
+    def is_pending(self) -> bool:
+        return any(extent.changes for extent in self.sums)
+
+
+def _old_sizes(*extents: Extent) -> frozenset[int]:
+    changing = [extent for extent in extents if extent.changes]
+    factors = [factor.old for extent in changing for factor in extent.factors if factor.changes]
+    totals = [prod(extent.old for extent in group) for group in (changing, extents) if changing]
+    return frozenset([*factors, *totals])
+
+
+class Means:
+    def __init__(self, flow: Flow) -> None:
+        self._flow, self._model = flow, flow.model
+        self._traces: dict[Value, _Trace] = {}
+        self._ratios: dict[Op, Fraction] = {}
+        """What the scale of a rescale must be multiplied by."""
+
+    def _trace(self, op: Op, position: int) -> _Trace:
+        if self._flow.editor.patch.operands_of(op)[position] in self._flow.positions:
+            return _Trace(is_position=True)
+        return self._traces.get(op.operands[position], _Trace())
+
+    def hand_on(self, source: Value, target: Value) -> None:
+        if source in self._traces:
+            self._traces[target] = self._traces[source]
+
+    def follow(self, op: Op) -> None:
+        """After the op's result has its new shape."""
+        kind, trace = self._model.kind(op), self._trace(op, 0)
+        if kind == "sum":
+            sums = (*trace.sums, self._flow.operand(op)[axis_of(op)])
+            trace = trace._replace(sums=sums, sizes=trace.sizes | _old_sizes(*sums))
+        elif kind == "search":
+            trace = _Trace(sizes=_old_sizes(self._flow.operand(op)[axis_of(op)]))
+        elif kind in ("product", "transposed product"):
+            trace = self._product(op)
+        elif kind == "resampling":
+            self._resampling(op)
+        elif kind == "concat":
+            traces = [self._trace(op, position) for position in range(len(op.operands))]
+            trace = _merged(traces)._replace(sums=trace.sums if len(set(traces)) == 1 else ())
+        elif kind == "elementwise" and self._model.role(op) not in ("view", "conversion"):
+            trace = self._arithmetic(op)
+        elif kind in ("window", "transposed window", "gather"):
+            self.end_sum(op, 0)
+            return
+        self._traces[op.results[0]] = trace
+
+    def end_sum(self, op: Op, position: int) -> None:
+        """The operand is used as it is, with no divisor after its sums."""
+        trace = self._trace(op, position)
+        if trace.is_pending:
+            self._check(op, trace.factor, trace.sizes, "sums terms that were multiplied by")
+            self._flow.editor.note("assumed that a sum with no divisor is no mean", op)
+
+    def _product(self, op: Op) -> _Trace:
+        sizes = _old_sizes(self._flow.operand(op)[2])
+        for position in (0, 1):
+            self.end_sum(op, position)
+            self._check(op, self._trace(op, position).factor, sizes, "sums terms multiplied by")
+        return _Trace(sizes=sizes, is_position=any(self._trace(op, n).is_position for n in (0, 1)))
+
+    def _resampling(self, op: Op) -> None:
+        """Integer interpolation leaves its results scaled by the numerators."""
+        old, new = self._flow.gains[op]
+        is_bilinear = op.attributes["mode"] == Enumerator("resize_mode", "BILINEAR")
+        if old == new or not is_bilinear or is_float(tensor_type(op.results[0]).element):
+            return
+        for user in self._model.users[op.results[0]]:
+            if user.name != "tosa.rescale":
+                message = f"would scale its results by {new}, not {old}, and no rescale undoes that"
+                raise RefusalError(op, message, EXPORT_AGAIN)
+            self._ratios[user] = Fraction(old, new)
+
+    def _arithmetic(self, op: Op) -> _Trace:
+        model, positions = self._model, self._model.data(op)
+        traces = [self._trace(op, position) for position in positions]
+        merged = _merged(traces)
+        if op.name == "tosa.rescale":
+            self._rescale(op, traces[0])
+            return merged
+        numbers = {n: scalar(model, op.operands[n]) for n in positions}
+        scales = op.name in ("tosa.mul", "tosa.intdiv")
+        for position in positions if scales else ():
+            other, number = 1 - position, numbers[position]
+            if number == 1:
+                return traces[other]
+            if op.operands[position] in model.constants and self._divide(op, position, number):
+                return merged
+        for position in positions if op.name != "tosa.reciprocal" else ():
+            self.end_sum(op, position)
+        known = [number for number in numbers.values() if number is not None]
+        for number in known:
+            if merged.is_position and number not in (0, 1, -1) and op.name != "tosa.select":
+                message = f"computes with positions and {number:.6g}, which may stem from a size"
+                raise RefusalError(op, message, EXPORT_AGAIN)
+            self._check(op, number, merged.sizes, "has the constant", scales)
+        # Spread over a whole map again, a statistic no longer calls for a divisor.
+        count = prod(sizes_of(op.results[0]))
+        kept = [t for n, t in enumerate(traces) if prod(sizes_of(op.operands[n])) == count]
+        is_flag = tensor_type(op.results[0]).element.bits == 1
+        return _Trace(
+            sizes=frozenset() if is_flag else _merged(kept).sizes,
+            factor=known[0] if known and op.name == "tosa.mul" else None,
+            is_position=merged.is_position and not is_flag,
+        )
+
+    def _check(
+        self, op: Op, number: Scalar | None, sizes: frozenset[int], how: str, scales: bool = True
+    ) -> None:
+        for size in sorted(sizes) if number else ():
+            if number and _stems_from(abs(number), size, scales):
+                message = f"{how} {number:.6g}, which may stem from the old size {size}"
+                raise RefusalError(op, message, EXPORT_AGAIN)
+
+    def _divide(self, op: Op, position: int, number: Scalar | None) -> bool:
+        """Whether the constant operand is the divisor of the sums in the other one."""
+        trace, constant = self._trace(op, 1 - position), op.operands[position]
+        element, is_factor = tensor_type(constant).element, op.name == "tosa.mul"
+
+        def operand_for(count: int) -> Scalar:
+            return nearest_float(1 / count, element) if is_factor else count
+
+        for counts in _counts(trace.sums) if number and (is_factor or position) else ():
+            new = {n for old, n in counts if number and is_near(number, operand_for(old), element)}
+            if len(new) > 1:
+                break
+            if not new:
+                continue
+            if (count := new.pop()) < 1:
+                raise RefusalError(op, "would divide by 0, as a variance of one element does")
+            if trace.is_pending and operand_for(count) != number:
+                dims = new_sizes(self._flow.operand(op, position))
+                value = self._flow.editor.constant(op, constant, dims, [operand_for(count)])
+                self._flow.editor.patch.set_operand(op, position, value)
+                self._flow.editor.note("changed the divisor of a mean", op)
+            return True
+        if trace.is_pending:
+            count = prod(extent.old for extent in trace.sums)
+            message = f"scales a sum of {count} elements by a constant that may hide that count"
+            raise RefusalError(op, message, EXPORT_AGAIN)
+        return False
+
+    def _rescale(self, op: Op, trace: _Trace) -> None:
+        ratio = self._ratios.get(op, Fraction(1))
+        ratio *= prod(Fraction(extent.old, extent.new) for extent in trace.sums)
+        if ratio == 1:
+            return
+        editor, constants = self._flow.editor, op.operands[1:3]
+        multipliers, shifts = (
+            e.integers() if (e := constant_behind(v)) else None for v in constants
+        )
+        if multipliers is None or shifts is None:
+            raise RefusalError(op, "has a scale that depends on the size, and is no plain constant")
+        bits = tensor_type(constants[0]).element.bits - 1
+        pairs = [
+            _scaled(m * ratio, shift, bits) for m, shift in zip(multipliers, shifts, strict=True)
+        ]
+        if any(shift not in _SHIFTS for _, shift in pairs):
+            raise RefusalError(op, "would need a scale that no multiplier and shift can express")
+        for position, values in enumerate(zip(*pairs, strict=True), 1):
+            old = op.operands[position]
+            editor.patch.set_operand(op, position, editor.constant(op, old, sizes_of(old), values))
+        if trace.is_pending:
+            editor.note(
+                "assumed that a rescale after a sum makes a mean, and changed its count", op
+            )
+
+
+def _merged(traces: Sequence[_Trace]) -> _Trace:
+    sizes = frozenset(size for trace in traces for size in trace.sizes)
+    return _Trace(sizes=sizes, is_position=any(trace.is_position for trace in traces))
+
+
+def _counts(sums: Sequence[Extent]) -> Iterator[list[tuple[int, int]]]:
+    """The old and new counts that a divisor may be, the likeliest first."""
+    whole = [(prod(e.old for e in sums), prod(e.new for e in sums))] if sums else []
+    yield whole
+    yield [(old - 1, new - 1) for old, new in whole if old > 1]  # an unbiased variance
+    yield [
+        (prod(e.old for e in sums[n:]), prod(e.new for e in sums[n:])) for n in range(1, len(sums))
+    ]
+
+
+def _stems_from(number: float, size: int, scales: bool) -> bool:
+    if number == 1 or size < 3:
+        return False
+    if not scales:
+        return number in (size, size - 1)
+    times = max(number, 1 / number)
+    likely = size - 1, sqrt(size), size / (size - 1), size * max(round(min(times, 1e18) / size), 1)
+    return any(isclose(times, value, rel_tol=1e-6) for value in likely)
+
+
+def _scaled(multiplier: Fraction, shift: int, bits: int) -> tuple[int, int]:
+    """The same scale, with a multiplier that fills its bits."""
+    while 0 < multiplier < 1 << bits - 1 and shift + 1 in _SHIFTS:
+        multiplier, shift = multiplier * 2, shift + 1
+    while round(multiplier) >= 1 << bits:
+        multiplier, shift = multiplier / 2, shift - 1
+    return round(multiplier), shift

@@ -1,0 +1,118 @@
+"""Moves a model to new sizes if only one reading of it works, and else finds sizes that do."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from tosalint.diagnostics.text import listed
+from tosalint.features.resize.editor import Editor
+from tosalint.features.resize.extents import Extent, Shape
+from tosalint.features.resize.flow import Job
+from tosalint.features.resize.model import Model, Sizes, body_of, sizes_of
+from tosalint.features.resize.padding import Survey
+from tosalint.features.resize.request import Choices, RefusalError
+from tosalint.features.resize.tracing import traced
+
+Request = Mapping[int, Sizes]
+_Change = tuple[int, int, int]
+"""An axis, with its old and new size."""
+
+_MOST_SINGLE_TRIALS = 16
+_MOST_DISTANCE = 64
+_SEARCH_BUDGET = 100_000
+"""The ops to visit in search of each nearest size."""
+
+
+def _old(model: Model, index: int) -> Sizes:
+    return sizes_of(body_of(model.function).arguments[index])
+
+
+def _works(job: Job, arguments: Mapping[int, Shape]) -> bool:
+    with suppress(RefusalError):
+        traced(job, arguments)
+        return True
+    return False
+
+
+def _moved(job: Job, request: Request) -> Editor:
+    arguments = {
+        index: tuple(map(Extent.of, _old(job.model, index), sizes))
+        for index, sizes in request.items()
+    }
+    flow = traced(job, arguments)
+    for kind in sorted({doubt.kind for doubt in flow.doubts.values()}):
+        ops = [op for op, doubt in flow.doubts.items() if doubt.kind == kind]
+        # One model has one kind of pool, but each reshape is a matter of its own.
+        singles = [[op] for op in ops[:_MOST_SINGLE_TRIALS]] if kind != "pool" and ops[1:] else []
+        for group in (ops, *singles):
+            if _works(job._replace(second_readings=set(group)), arguments):
+                raise flow.doubts[group[0]].refusal
+    return flow.editor
+
+
+def with_batch(model: Model, request: Request) -> Editor:
+    """From a batch above 1, which must be all that changes. Raises RefusalError."""
+    return _moved(Job(model, Survey(model), Choices(), is_batch=True), request)
+
+
+def with_sizes(model: Model, request: Request, choices: Choices) -> Editor:
+    """Raises RefusalError."""
+    job = Job(model, Survey(model), choices)
+    try:
+        return _moved(job, request)
+    except RefusalError as refusal:
+        if advice := _Search(job, request).advice():
+            refusal.advise(advice)
+        raise
+
+
+class _Search:
+    """Looks along each changing dim on its own, with the others at their old sizes."""
+
+    def __init__(self, job: Job, request: Request) -> None:
+        self._job = job
+        self._dims = {
+            index: [
+                (axis, *pair)
+                for axis, pair in enumerate(zip(_old(job.model, index), sizes, strict=True))
+            ]
+            for index, sizes in request.items()
+        }
+
+    def advice(self) -> str | None:
+        changes = sorted({dim for dims in self._dims.values() for dim in dims if dim[1] != dim[2]})
+        nearest = {change: self._nearest(change) for change in changes}
+        sizes = {change: found[0] for change, found in nearest.items() if found}
+        if all(found == [change[1]] or not found for change, found in nearest.items()):
+            return None
+        if len(sizes) < len(changes) or not self._works(sizes):
+            return None
+        offers = [
+            f"{listed([str(size) for size in sorted(found)], 'or')} for dim {axis}"
+            for (axis, _, new), found in nearest.items()
+            if found != [new]
+        ]
+        return f"the nearest size that works is {listed(offers)}"
+
+    def _works(self, sizes: Mapping[_Change, int]) -> bool:
+        request = {
+            n: tuple(sizes.get(dim, dim[1]) for dim in dims) for n, dims in self._dims.items()
+        }
+        with suppress(RefusalError):
+            _moved(self._job, request)
+            return True
+        return False
+
+    def _nearest(self, change: _Change) -> list[int]:
+        """The size itself, or else the nearest below and above it, the nearer one first."""
+        _, old, new = change
+        if self._works({change: new}):
+            return [new]
+        trials = max(min(_SEARCH_BUDGET // (2 * len(self._job.model.ops)), _MOST_DISTANCE), 1)
+
+        def working(step: int) -> Iterator[int]:
+            sizes = islice(range(new + step, 0 if step < 0 else new + trials + 1, step), trials)
+            return (size for size in sizes if size == old or self._works({change: size}))
+
+        found = [size for step in (-1, 1) for size in islice(working(step), 1)]
+        return sorted(found, key=lambda size: abs(size - new))
