@@ -1,6 +1,6 @@
 """Faults that are tied to ops. They get positions only when they are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from tosalint.diagnostics.codes import WARNINGS, Code
@@ -8,6 +8,9 @@ from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
+
+Waived = Callable[[Op, Code], bool]
+"""Whether the user has asked not to hear of this code at this op."""
 
 
 class Locator(Protocol):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import NamedTuple
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import Frame
 from tosalint.analysis.symbols import SymbolTable
-from tosalint.graph.ops import Op, Template
+from tosalint.graph.ops import Op
 from tosalint.rules.facts import Fact
 from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
@@ -30,6 +30,8 @@ class Options(NamedTuple):
     entries: Mapping[Op, Sequence[Fact] | None] | None = None
     """Start only from these functions, with these arguments."""
     observer: Observer | None = None
+    is_waived: Waived | None = None
+    """A waived fault does not fail its op, if the rule could still give the results."""
 
     def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> "Options":
         """To learn all that one function asks of its arguments."""
@@ -50,7 +52,5 @@ class Result(NamedTuple):
     callees: Mapping[Op, Op]
     tables: Mapping[Op, SymbolTable]
     """The table that each function is in."""
-    samples: Mapping[Template, Op]
-    """The first op of each template."""
     solver: Solver
     followed_all_calls: bool

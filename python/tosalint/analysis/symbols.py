@@ -20,8 +20,7 @@ class SymbolTable:
         self.call_targets: set[str] = set()
         self.escaped: set[str] = set()
         """Named by something other than a call, so its users are not all known."""
-        self.samples = container.samples()
-        for template, op in self.samples.items():
+        for template, op in container.samples.items():
             if template.name == "tosa.variable" and op.symbol:
                 self.symbols.setdefault(op.symbol, op)  # if it is misplaced, upstream says so
             found = self.call_targets if registry.role(op) == "call" else self.escaped

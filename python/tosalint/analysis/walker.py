@@ -66,6 +66,7 @@ class _Walker:
         self._provenance = Provenance(registry)
         self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
+        self._excused: set[Op] = set()
         self._active: set[Op] = set()
         self._checked: set[Op | Block] = set()
         self._frame = Frame(root)
@@ -93,7 +94,6 @@ class _Walker:
             self.roots,
             self.callees,
             self.tables,
-            self._table.samples,
             self.solver,
             followed_all_calls=not (self._unfollowed or self._calls.approximations),
         )
@@ -202,7 +202,8 @@ class _Walker:
         results = [mapped(fact, resolve) for fact in site.results if fact is not None]
         if results and static_part(results[0]) is None:
             self._failures.pass_on(op.operands, op.results[0], results[0])
-        if rule and not (rule.contextual or self.options.detailed) and _is_whole_story(key, site):
+        is_unique = self.options.detailed or op in self._excused
+        if rule and not (rule.contextual or is_unique) and _is_whole_story(key, site):
             self._remember(key, site, results, born)
         return results
 
@@ -237,6 +238,10 @@ class _Walker:
                 )
             if rule.is_tosa:
                 well_formed.results(site)
+            is_waived = self.options.is_waived if site.violations else None
+            if is_waived and all(is_waived(op, found.code) for found in site.violations):
+                self._excused.add(op)
+                site.violations.clear()
         if site.objection and not site.violations:
             self._warnings[op] = upstream_rejects(op, site.objection)
         if site.violations:

@@ -42,6 +42,7 @@ class Code(StrEnum):
     UNSPECIFIED_TYPE = "unspecified-type"
     UNKNOWN_ATTRIBUTE = "unknown-attribute"
     UNUSED_WAIVER = "unused-waiver"
+    UNDEFINED_RESULT = "undefined-result"
     OLD_TOSA = "old-tosa"
     # The graph is valid, but not for the chosen target.
     TARGET_VERSION = "target-version"
@@ -52,6 +53,7 @@ class Code(StrEnum):
     INPUT_SHAPE = "input-shape"
     CANNOT_RESIZE = "cannot-resize"
     CANNOT_UPGRADE = "cannot-upgrade"
+    CANNOT_FIT = "cannot-fit"
     MEMORY_LIMIT = "memory-limit"
     PASS_FAILED = "pass-failed"
     # The input cannot be read.
@@ -82,6 +84,19 @@ WARNINGS = frozenset(
         Code.UNSPECIFIED_TYPE,
         Code.UNKNOWN_ATTRIBUTE,
         Code.UNUSED_WAIVER,
+        Code.UNDEFINED_RESULT,
         Code.OLD_TOSA,
     }
 )
+OF_TARGETS = frozenset(
+    {
+        Code.TARGET_VERSION, Code.TARGET_LEVEL, Code.TARGET_FEATURE, Code.TARGET_UNSUPPORTED,
+        Code.UNDEFINED_RESULT,
+    }
+)  # fmt: skip
+OF_REQUESTS = frozenset(
+    {
+        Code.STILL_DYNAMIC, Code.INPUT_SHAPE, Code.CANNOT_RESIZE, Code.CANNOT_UPGRADE,
+        Code.CANNOT_FIT, Code.MEMORY_LIMIT, Code.PASS_FAILED,
+    }
+)  # fmt: skip

@@ -48,13 +48,18 @@ class Diagnostic(_Located):
     notes: tuple[Note, ...] = ()
     help: str | None = None
     _cause: str | None = field(default=None, repr=False, compare=False)
+    _is_fatal: bool = field(default=False, repr=False)
 
     @property
     def severity(self) -> Literal["error", "warning"]:
-        return "warning" if self.code in WARNINGS else "error"
+        return "warning" if self.code in WARNINGS and not self._is_fatal else "error"
 
     def __str__(self) -> str:
         return full(self)
+
+
+def as_error(warning: Diagnostic) -> Diagnostic:
+    return replace(warning, _is_fatal=True)
 
 
 def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

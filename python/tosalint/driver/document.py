@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.findings import upstream_rejects as upstream_rejects
-from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
+from tosalint.driver.waivers import Waivers
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.rules.registry import Registry
@@ -16,6 +16,11 @@ from tosalint.rules.registry import Registry
 class Document(ABC):
     is_safe_when_broken = True
     """Whether `objections` may be asked for although there are errors."""
+    waivers: Waivers | None = None
+    is_old = False
+    """Whether it was from before TOSA 1.0 when it was opened."""
+    unwritable: Sequence[Finding] = ()
+    """The old ops that have no form today, and so keep the document from being written."""
 
     def __init__(self, registry: Registry, partial: bool) -> None:
         self.registry = registry
@@ -44,8 +49,12 @@ class Document(ABC):
     def objections(self, broken: Collection[Op]) -> list[Finding]:
         """What upstream has against the ops; the broken ones have been reported already."""
 
-    def unknown_ops(self) -> Sequence[Finding]:
+    def unknown_ops(self, is_waived: Waived | None = None) -> Sequence[Finding]:
         return ()
+
+    def dated_ops(self) -> Collection[Op] | None:
+        """For a text: the ops that are written in a syntax that only old versions had."""
+        return None
 
     def diagnostics(self, findings: Iterable[Finding]) -> list[Diagnostic]:
         return [finding.diagnostic(self) for finding in findings]

@@ -60,7 +60,9 @@ def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
     blame_pass(pieces, found)
     merged, warned = [], set()
     for diagnostic in (diagnostic for diagnostics in found for diagnostic in diagnostics):
-        name = diagnostic.message.partition(" ")[0] if diagnostic.code == Code.UNKNOWN_OP else None
+        # These stand once in a file: the first for each op, the second for all.
+        once = {Code.UNKNOWN_OP: diagnostic.message.partition(" ")[0], Code.OLD_TOSA: ""}
+        name = once.get(diagnostic.code)
         if name is None or name not in warned:
             merged.append(diagnostic)
             warned.add(name)

@@ -22,7 +22,8 @@ from tosalint.syntax.spelling import spell_string
 class ParsedDocument(LiveDocument):
     def __init__(self, text: TextDocument, context: Mlir, with_locations: bool) -> None:
         """Without its own locations, each op can be traced to the text. Raises DiagnosticError."""
-        self.text, reader = text, text.reader
+        text.require_writable()
+        self.text, reader, self.waivers = text, text.reader, text.waivers
         self._printer = Printer(reader, self._spell_place if with_locations else None)
         printed = self._printer.text(text.root)
         try:

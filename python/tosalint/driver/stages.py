@@ -1,15 +1,19 @@
 """The one place that orders the stages and applies the settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.structure import inexact_types, structure_faults
 from tosalint.analysis.walker import analyse
-from tosalint.diagnostics.record import Diagnostic, Report
+from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, Code
+from tosalint.diagnostics.record import Diagnostic, Report, as_error
 from tosalint.driver.document import Document
 from tosalint.driver.settings import Settings
+from tosalint.features.attributes import stray_attributes
+from tosalint.features.target.check import target_findings, target_of
+from tosalint.features.upgrade.evidence import age_warning, old_templates
 from tosalint.graph.ops import Op
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims
@@ -34,9 +38,36 @@ class Driver:
 
     def __init__(self, document: Document, settings: Settings | None = None) -> None:
         self.document, self.settings = document, settings or Settings()
-        self.options = Options(document.partial)
+        has_waivers = self.settings.ignored or document.waivers
+        self.options = Options(document.partial, is_waived=self.is_waived if has_waivers else None)
         self._result: Result | None = None
         self._verdict: _Verdict | None = None
+        self._age: Finding | None = None
+        # A text is changed only when it is written, so all stages can see it in today's form.
+        if (dated := document.dated_ops()) is not None and not document.is_old:
+            document.commit(self._upgraded(dated))
+
+    def _upgraded(self, dated: Collection[Op]) -> Op:
+        document = self.document
+        old = old_templates(document.root, document.registry.schemas, dated)
+        ops = [*dated, *(document.root.samples[template] for template in old)]
+        if not ops:
+            return document.root
+        from tosalint.features.upgrade.steps import upgraded
+
+        root, document.unwritable = upgraded(document.root, old, document.registry, self.options)
+        document.is_old = True
+        self._age = age_warning(min(ops, key=lambda op: op.number), document.unwritable)
+        return root
+
+    def is_waived(self, op: Op, code: Code) -> bool:
+        waivers = self.document.waivers
+        is_covered = waivers is not None and waivers.covers(self.document.position(op).line, code)
+        return is_covered or code in self.settings.ignored
+
+    def age(self) -> list[Diagnostic]:
+        """The warning that the text is from before TOSA 1.0."""
+        return self.shown([self._age] if self._age else [])
 
     @property
     def result(self) -> Result:
@@ -48,10 +79,11 @@ class Driver:
         return analyse(root, self.document.registry, self.options)
 
     def shown(self, findings: Iterable[Finding]) -> list[Diagnostic]:
-        return self.document.diagnostics(f for f in findings if f.code not in self.settings.ignored)
+        return self.document.diagnostics(f for f in findings if not self.is_waived(f.op, f.code))
 
     def _judged(self, result: Result) -> _Verdict:
-        errors = [*result.errors, *structure_faults(result.root, result.registry)]
+        malformed = (f for f in self.document.unwritable if f.code != Code.CANNOT_UPGRADE)
+        errors = [*malformed, *result.errors, *structure_faults(result.root, result.registry)]
         blocking = self.shown(sorted(errors, key=lambda finding: finding.op.number))
         return _Verdict(
             blocking, self.shown([*inexact_types(result), *result.warnings]), not errors
@@ -78,25 +110,34 @@ class Driver:
 
     def verify(self) -> list[Diagnostic]:
         verdict = self._own_verdict()
-        return [*verdict.blocking, *verdict.others, *self._objections()]
+        return [*self.age(), *verdict.blocking, *verdict.others, *self._objections()]
 
     def check(self) -> list[Diagnostic]:
         """All that `verify` finds, what a target does not allow, and what is not checked."""
-        from tosalint.features.attributes import stray_attributes
-        from tosalint.features.target.check import target_findings
-
         if contradictions := self.assume_input_shapes():
             return contradictions
         findings = [
-            *target_findings(self.result, self.settings.target),
-            *stray_attributes(self.result),
-            *self.document.unknown_ops(),
+            *target_findings(self.result, self.settings.target, self.is_waived),
+            *stray_attributes(self.result, self.is_waived),
+            *self.document.unknown_ops(self.is_waived),
         ]
-        return [*self.verify(), *self.shown(findings)]
+        found, unchecked = [*self.verify(), *self.shown(findings)], OF_REQUESTS
+        if target_of(self.document.root, self.settings.target):
+            found = [as_error(d) if d.code == Code.OLD_TOSA else d for d in found]
+            unchecked |= {Code.UNSPECIFIED_TYPE}
+        else:
+            unchecked |= OF_TARGETS
+        # A statement that cannot be read may be the one that a waiver is for.
+        is_whole = not self.document.faults() and Code.UNUSED_WAIVER not in self.settings.ignored
+        if is_whole and self.document.waivers:
+            found += self.document.waivers.unused(unchecked)
+        return found
 
     def commit(self, patch: Patch, *, despite_errors: bool = False) -> list[Diagnostic]:
         """Check a patched copy of the root, and write it unless it has errors, which are given."""
-        root = patch.applied()
+        return self._write(patch.applied(), despite_errors)
+
+    def _write(self, root: Op, despite_errors: bool = False) -> list[Diagnostic]:
         if root is self.document.root:
             return []
         result = self._analysed(root)
@@ -129,7 +170,15 @@ class Driver:
         return self.errors() or self.commit(refined(self.result, convert_results))
 
     def upgrade(self) -> list[Diagnostic]:
-        return []
+        document = self.document
+        if document.dated_ops() is None:
+            root = self._upgraded(())
+            errors = [] if document.unwritable else self._write(root)
+        else:
+            errors = self.errors() if document.is_old else []
+        self._age = None
+        refusals = (f for f in document.unwritable if f.code == Code.CANNOT_UPGRADE)
+        return [*document.diagnostics(refusals), *errors]
 
     def fix_strides(self) -> list["Repair"]:
         """Gives the repairs that were made. Other errors stay."""
@@ -181,4 +230,4 @@ class Driver:
             return errors
         static = specialize.made_static(result, entry_in(result.root)).applied()
         warnings = self.shown(specialize.still_dynamic(entry_in(static)))
-        return self.commit(Patch(static)) or self.verify() or warnings
+        return self._write(static) or self.verify() or warnings

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from tosalint.analysis.findings import Finding, upstream_rejects
+from tosalint.analysis.findings import Finding, Waived, upstream_rejects
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic
+from tosalint.diagnostics.record import Diagnostic, Report
 from tosalint.driver.document import Document
+from tosalint.driver.waivers import MARK, Waivers
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import MODULE, Op, Syntax
 from tosalint.graph.types import dims_of
@@ -15,6 +16,7 @@ from tosalint.rules.registry import Registry
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit
+from tosalint.syntax.statements import OLD_NAMES
 
 
 class TextDocument(Document):
@@ -24,6 +26,8 @@ class TextDocument(Document):
         self._root = self.reader.root
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)
+        if MARK in self.reader.text:
+            self.waivers = Waivers(piece, self.reader)
 
     @property
     def root(self) -> Op:
@@ -38,13 +42,22 @@ class TextDocument(Document):
         self._root = root
 
     def edits(self) -> list[Edit]:
-        """All changes so far, as edits to the whole file."""
+        """All changes so far, as edits to the whole file. Raises DiagnosticError."""
         from tosalint.syntax.writer import Writer
 
-        if self._root is self.reader.root:
+        self.require_writable()
+        if self._root is self.reader.root and not self.is_old:
             return []
-        edits, shift = Writer(self.reader, self.reader.syntax).edits(self._root), self.piece.start
+        stale = self.reader.stale if self.is_old else ()
+        writer = Writer(self.reader, self.reader.syntax, lambda op: op.as_read.template in stale)
+        edits, shift = writer.edits(self._root), self.piece.start
         return [Edit(start + shift, end + shift, text) for start, end, text in edits]
+
+    def require_writable(self) -> None:
+        Report(tuple(self.diagnostics(self.unwritable))).raise_for_errors()
+
+    def dated_ops(self) -> Collection[Op]:
+        return self.reader.dated
 
     def at(self, offset: int) -> Position:
         return self.piece.source.position(self.piece.start + offset)
@@ -77,29 +90,32 @@ class TextDocument(Document):
         if op.template.is_unread:
             return op.template.form == "opaque"
         return not (
-            op.template.name in self.registry.descriptions or op.is_function or op.name == MODULE
+            op.template.name in self.registry.descriptions
+            or op.is_function
+            or op.name in (MODULE, *OLD_NAMES)
         )
 
     @cached_property
     def _foreign(self) -> tuple[list[Finding], list[Op]]:
         """What upstream has against the ops that have no rule, and those that it does not know."""
         root = self.reader.root
-        if not any(map(self._is_foreign, root.samples().values())):
+        if not any(map(self._is_foreign, root.samples.values())):
             return [], []
         from tosalint.mlir.upstream.foreign import foreign_findings, is_frame
 
         findings, unknown = foreign_findings(root, self.reader, self._is_foreign)
         kept = [found for found in findings if not is_frame(found.op)]
-        if not unknown:
+        if not (unknown or self.is_old):
             return kept, unknown
         # The text is from another toolchain, so its spelling of an op may be right there.
         unknown += [found.op for found in kept if found.code == Code.SYNTAX_ERROR]
         return [found for found in kept if found.code != Code.SYNTAX_ERROR], unknown
 
-    def unknown_ops(self) -> list[Finding]:
+    def unknown_ops(self, is_waived: Waived | None = None) -> list[Finding]:
         groups: dict[str, list[Op]] = {}
         for op in self._foreign[1]:
-            groups.setdefault(op.name, []).append(op)
+            if not (is_waived and is_waived(op, Code.UNKNOWN_OP)):
+                groups.setdefault(op.name, []).append(op)
         findings = []
         for ops in groups.values():
             uses = f"its {len(ops)} uses keep" if len(ops) > 1 else "it keeps"

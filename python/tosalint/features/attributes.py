@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed, suggestion
-from tosalint.graph.ops import Op
 from tosalint.graph.schema import Schema
 
 _OF_FRAMEWORKS = (
@@ -20,22 +19,30 @@ _ADVICE = {
 }
 
 
-def stray_attributes(result: Result) -> Iterator[Finding]:
+def stray_attributes(result: Result, is_waived: Waived) -> Iterator[Finding]:
     """Any op may carry its user's attributes, so only a name that means something is suspect."""
-    schemas, meaningful = result.registry.schemas, None
-    strays: dict[tuple[str, str], Op] = {}
-    for template, op in result.samples.items():
-        if template.name.startswith("tosa.") and (schema := schemas.get(template.name)):
-            for name in template.attributes.keys() - schema.fields.keys():
-                strays.setdefault((op.name, name), op)
-    for (_, name), op in sorted(strays.items()):
-        meaningful = meaningful or {
-            *_OF_FRAMEWORKS.split(),
-            *(n for key, found in schemas.items() if key.startswith("tosa.") for n in found.fields),
-        } - {"name", "type", "sym_name"}
-        if not op.template.is_unread and (help := _help(name, schemas[op.name], meaningful)):
-            message = f"has no attribute '{name}', so every tool ignores it"
-            yield Finding(op, Code.UNKNOWN_ATTRIBUTE, message, help=help)
+    schemas, root = result.registry.schemas, result.root
+    strays = {
+        template: names
+        for template in root.samples
+        if template.name.startswith("tosa.") and template.name in schemas and not template.is_unread
+        if (names := sorted(template.attributes.keys() - schemas[template.name].fields.keys()))
+    }
+    if not strays:
+        return
+    own = (schema for name, schema in schemas.items() if name.startswith("tosa."))
+    meaningful = {*_OF_FRAMEWORKS.split(), *(name for schema in own for name in schema.fields)}
+    meaningful -= {"name", "type", "sym_name"}
+    settled: set[tuple[str, str]] = set()
+    for op in root.walk():
+        for name in strays.get(op.template, ()):
+            if (op.name, name) in settled:
+                continue
+            help = _help(name, schemas[op.name], meaningful)
+            if help is None or not is_waived(op, Code.UNKNOWN_ATTRIBUTE):
+                settled.add((op.name, name))
+                message = f"has no attribute '{name}', so every tool ignores it"
+                yield from [Finding(op, Code.UNKNOWN_ATTRIBUTE, message, help=help)] if help else []
 
 
 def _help(name: str, schema: Schema, meaningful: set[str]) -> str | None:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.influence import deciding
-from tosalint.analysis.result import Options, Result
+from tosalint.analysis.result import Result
 from tosalint.analysis.walker import analyse
-from tosalint.graph.attributes import Integers, Number
+from tosalint.features.reshaping import joined_shape
+from tosalint.graph.attributes import Integers
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, ShapeType, TensorType, element_named
+from tosalint.graph.types import Dims, TensorType
 from tosalint.rules.facts import sizes_in
 from tosalint.rules.site import Site
 from tosalint.rules.spatial import Edit
@@ -46,9 +47,7 @@ def _size(patch: Patch, op: Op, value: Value, dims: Dims, cuts: Sequence[int]) -
     if all(dim is not None or not cut for dim, cut in zip(dims, cuts, strict=True)):
         return patch.shape(op, [dim or -1 for dim in dims])
     # A size of -1 runs to the end, so a cut from a dynamic dim has to be computed.
-    axes = ({"axis": Number(axis, element_named("i32"))} for axis in range(len(dims)))
-    whole = [patch.insert(op, "tosa.dim", [value], ShapeType(1), axis) for axis in axes]
-    joined = patch.insert(op, "tosa.concat_shape", whole, ShapeType(len(dims)))
+    joined = joined_shape(patch, op, [(value, axis) for axis in range(len(dims))])
     return patch.insert(op, "tosa.sub_shape", [joined, patch.shape(op, cuts)], joined.type)
 
 
@@ -56,14 +55,16 @@ def plan_repairs(plain: Result) -> list[Repair]:
     """A repair for each op where floor mode is the one thing that the model can mean."""
     if not plain.errors:
         return []
-    root, registry, partial = plain.root, plain.registry, plain.options.partial
+    root, registry = plain.root, plain.registry
     repairable, attempted = set(root.walk()), set[Op]()
 
     def note_attempt(op: Op, _: object, site: Site | None) -> None:
         attempted.update([op] if site and site.repair else [])
 
     while True:
-        options = Options(partial, detailed=True, repairable=repairable, observer=note_attempt)
+        options = plain.options._replace(
+            detailed=True, repairable=repairable, observer=note_attempt
+        )
         analysis = analyse(root, registry, options)
         edits = _edits(analysis)
         doubtful = {site.op for site, edit in edits if edit is None}

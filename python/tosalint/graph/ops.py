@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Literal
 
 from tosalint.graph.attributes import Attribute, Signature
@@ -131,6 +132,7 @@ class Op:
     def children(self) -> list[Op]:
         return [op for block in self.blocks() for op in block.ops]
 
+    @cached_property
     def samples(self) -> dict[Template, Op]:
         """For each template in this op, the first op that has it."""
         return {op.template: op for op in reversed(list(self.walk()))}

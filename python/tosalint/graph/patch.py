@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from tosalint.graph.attributes import Attribute, Elements, Signature
+from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.recursion import descend
-from tosalint.graph.types import ShapeType, Type
+from tosalint.graph.types import Dims, Element, ShapeType, TensorType, Type
 
 
 class Patch:
@@ -22,6 +23,8 @@ class Patch:
         self.substitutes: dict[Value, Value] = {}
         """What each use of a value gets instead."""
         self.arguments: dict[Block, Sequence[Value]] = {}
+        self.results: dict[Op, Sequence[Value]] = {}
+        """For an op that gets more of them."""
         self.erased: set[Op] = set()
         self._templates: dict[Op, Template] = {}
         self._operands: dict[Op, list[Value]] = {}
@@ -76,14 +79,30 @@ class Patch:
         after: bool = False,
     ) -> Value:
         """Add an op beside another, whose position and location it takes."""
-        op = Op(Template(name, attributes or {}, (result,)), operands, anchor.number)
-        op.results, op.source, op.is_new = (Value(result, op, 0),), anchor.as_read, True
+        return self._added(anchor, Template(name, attributes or {}, (result,)), operands, after)
+
+    def copy_before(self, user: Op, constant: Op) -> Value:
+        return self._added(user, constant.template, (), after=False)
+
+    def _added(
+        self, anchor: Op, template: Template, operands: Sequence[Value], after: bool
+    ) -> Value:
+        op = Op(template, operands, anchor.number)
+        op.results = (Value(template.result_types[0], op, 0),)
+        op.source, op.is_new = anchor.as_read, True
         (self._after if after else self._before).setdefault(anchor, []).append(op)
         return op.results[0]
 
     def shape(self, user: Op, entries: Sequence[int]) -> Value:
         values = {"values": Elements.listing(entries)}
         return self.insert(user, "tosa.const_shape", (), ShapeType(len(entries)), values)
+
+    def constant(
+        self, user: Op, values: Sequence[Scalar], element: Element, dims: Dims | None = None
+    ) -> Value:
+        written = TensorType((len(values),) if dims is None else dims, element)
+        attributes = {"values": Elements(written, lambda: values)}
+        return self.insert(user, "tosa.const", (), written, attributes)
 
     def duplicate(self, op: Op) -> Op:
         """Add a copy of an op that uses no outer value, as it was before this patch."""
@@ -159,8 +178,8 @@ class _Copier:
         copy = Op(old, operands, self._count)
         self._count += 1
         copy.source, copy.is_new = op.source or op, op.is_new
-        copy.results = self._define(op.results, copy)
-        if not patch.types.keys().isdisjoint(op.results):
+        copy.results = self._define(patch.results.get(op, op.results), copy)
+        if op in patch.results or not patch.types.keys().isdisjoint(op.results):
             types = [value.type for value in copy.results]
             key = (old, *types)
             if key not in self._retyped:

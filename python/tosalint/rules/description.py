@@ -57,6 +57,8 @@ class Description(NamedTuple):
     hands_on: HandsOn = same_axis
     macs: str = ""
     """The letters whose product is the number of multiply-accumulates."""
+    broadcasts: bool = False
+    """Whether the operands that are not parameters do."""
     is_matrix_product: bool = False
     """Whether a window op can be run as one."""
     quirk: Quirk | None = None

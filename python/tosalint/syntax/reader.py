@@ -45,6 +45,9 @@ class Reader(StatementReader):
         """Those of the aliases."""
         self.sections: list[resources.Section] = []
         self.arguments: dict[Value, Argument] = {}
+        self.dated: list[Op] = []
+        self.stale: set[Template] = set()
+        """See Statement for both."""
         self.syntax: Syntax = "dictionary"
         """That of the tool which printed the text."""
         self.root = self._current = Op(Template(MODULE, {}, (), "dictionary"), (), 0)
@@ -283,6 +286,10 @@ class Reader(StatementReader):
             op.name, statement.attributes, types, statement.form, statement.spelled
         )
         self._successors += statement.successors
+        if statement.is_dated:
+            self.dated.append(op)
+        if statement.is_stale:
+            self.stale.add(op.template)
         is_frame = op.name in (MODULE, "func.func")
         if statement.form == "keyword":
             self.syntax = "keyword"

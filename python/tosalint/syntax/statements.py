@@ -22,6 +22,10 @@ LABEL = re.compile(rf"\^{SUFFIX}")
 USE = re.compile(rf"(%{SUFFIX})(?:{BLANK}#([0-9]{{1,9}}))?")
 _INTEGER = re.compile(rf"-?(?:{literals.HEX}|[0-9]+)")
 _VISIBILITIES = ("public", "private", "nested")
+OLD_NAMES = (
+    "tosa.div", "tosa.int_div", "tosa.fully_connected", "tosa.reluN", "tosa.reduce_prod",
+    "tosa.variable.read", "tosa.variable.write",
+)  # fmt: skip
 _I32 = element_named("i32")
 
 
@@ -70,6 +74,10 @@ class Statement:
         self.places: dict[str, Place] = {}
         self.end = name_span.end
         """Before the location."""
+        self.is_dated = False
+        """Whether it has a syntax from before TOSA 1.0."""
+        self.is_stale = False
+        """Whether today's upstream cannot read it as it is spelled."""
 
 
 class StatementReader(AttributeReader):
@@ -78,6 +86,7 @@ class StatementReader(AttributeReader):
         self.schemas = schemas
         self.forms: dict[str, Callable[[Statement], None]] = {
             MODULE: self._module,
+            **dict.fromkeys(OLD_NAMES, self._tosa),
             **dict.fromkeys(RETURN_OF, self._function),
             **dict.fromkeys(RETURN_OF.values(), self._return),
             **dict.fromkeys(("func.call", "util.call"), self._call),
@@ -175,6 +184,7 @@ class StatementReader(AttributeReader):
             # Up to LLVM 21 an enumerator is a string.
             if isinstance(value, str) and name in fields and fields[name].kind in ENUMS:
                 value = enumerator(fields[name].kind, value, span.start)
+                statement.is_stale |= self.text[span.start] == '"'
             is_plain = not isinstance(value, plain.Enumerator)
             self._set(statement, name, value, Place(span, "entry"), is_plain)
 
@@ -265,6 +275,7 @@ class StatementReader(AttributeReader):
         self.region()
 
     def _function(self, statement: Statement) -> None:
+        statement.is_dated = self.text[slice(*statement.name_span)] == "func"
         start, visibility = self.next(), self.peek_word()
         if visibility in _VISIBILITIES:
             statement.attributes["sym_visibility"] = self.word("")
@@ -375,6 +386,7 @@ class StatementReader(AttributeReader):
             self._assignments(statement)
         # Up to LLVM 20 the condition's type is not written.
         statement.operand_types = [self._written() if self.take(":") else Written(UNKNOWN)]
+        statement.is_dated = statement.is_stale = statement.operand_types[0].type is UNKNOWN
         if has_operands:
             self.expect("(")
             statement.operand_types += [self._written() for _ in self.each(")")]

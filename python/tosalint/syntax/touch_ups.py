@@ -9,8 +9,8 @@ from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import TensorType, Type, spell_dims
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit
-from tosalint.syntax.spelling import entry_value, keyword_value, spell_name
-from tosalint.syntax.statements import Statement, Written
+from tosalint.syntax.spelling import entry_value, keyword_value, spell_name, spell_string
+from tosalint.syntax.statements import OLD_NAMES, Statement, Written
 
 _DIMS = re.compile(r"tensor<((?:(?:\d+|[?*])x)*)(?=[a-z!])")
 
@@ -59,10 +59,15 @@ def touch_ups(op: Op, reader: Reader, names: Names) -> list[Edit]:
     """Raises NoPlaceError."""
     old = op.as_read
     statement = reader.statement(old)
-    if op.name != old.name or len(op.operands) != len(old.operands):
+    if len(op.operands) != len(old.operands) or len(op.results) != len(old.results):
         raise NoPlaceError
     pairs = zip(statement.uses, map(names, op.operands), strict=False)
     edits = [Edit(*use.span, name) for use, name in pairs if name != use.name]
+    if op.name != old.name:
+        if old.name not in OLD_NAMES:
+            raise NoPlaceError
+        is_quoted = statement.form == "generic"
+        edits.append(Edit(*statement.name_span, spell_string(op.name) if is_quoted else op.name))
     if op.template.is_unread:
         return edits
     for values, before, written in (

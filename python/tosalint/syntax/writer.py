@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tosalint.graph.ops import Block, Op, Syntax
 from tosalint.graph.recursion import descend
+from tosalint.syntax.cursor import COMMENT, STRING
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit, edited
 from tosalint.syntax.spelling import generic_ends, spell_results, spell_tosa
@@ -12,6 +13,7 @@ from tosalint.syntax.touch_ups import Names, NoPlaceError, is_as_read, touch_ups
 
 _INDENT = re.compile(r"[ \t]*")
 _REST_OF_LINE = re.compile(r"[ \t\r]*(//[^\r\n]*)?(\r?\n)?")
+_COMMENTS = re.compile(rf"{STRING}|({COMMENT})")
 _COMMENT_LINE = re.compile(r"[ \t]*//(?! -----)")
 
 
@@ -23,6 +25,7 @@ class Writer:
         self._reader, self._text = reader, reader.text
         self._syntax, self._respell = syntax, respell
         self._names = Names(reader.text)
+        self._dated = set(reader.dated)
 
     def edits(self, root: Op) -> list[Edit]:
         if self._reader.is_wrapped:
@@ -35,10 +38,28 @@ class Writer:
                 raise NoPlaceError
             edits = [] if is_as_read(op) else touch_ups(op, self._reader, self._names)
         except NoPlaceError:
-            old = op.as_read
-            return [Edit(old.offset, self._reader.statement(old).end, self._spelled(op, depth))]
+            return self._respelled(op, depth)
+        if op.as_read in self._dated and op.is_function:
+            edits.append(Edit(*self._reader.statement(op.as_read).name_span, op.name))
         for block in op.blocks():
             edits += descend(depth, self._block, block, depth + 1)
+        return edits
+
+    def _respelled(self, op: Op, depth: int) -> list[Edit]:
+        old = op.as_read
+        end, text = self._reader.statement(old).end, self._spelled(op, depth)
+        edits = [Edit(old.offset, end, text)]
+        if len(op.results) != len(old.results):
+            results = spell_results([self._names(value) for value in op.results])
+            edits = [Edit(old.start, end, results + text)]
+        # The comments inside the statement move above it.
+        bodies = [(block.body, block.end) for block in old.blocks()]
+        cuts = [old.offset, *(at for body in bodies for at in body), end]
+        for start, stop in zip(cuts[::2], cuts[1::2], strict=True):
+            if self._text.find("//", start, stop) >= 0:
+                for comment in filter(None, _COMMENTS.findall(self._text, start, stop)):
+                    line = f"{comment.rstrip()}\n{self._indent(old.start)}"
+                    edits.append(Edit(old.start, old.start, line))
         return edits
 
     def _spelled(self, op: Op, depth: int) -> str:
@@ -51,6 +72,14 @@ class Writer:
         if schema and op.dialect == "tosa" and op.name not in self._reader.forms:
             is_generic = op.template.form == "generic" and not (op.is_new or self._respell(op))
             return spell_tosa(op, operands, "generic" if is_generic else self._syntax, schema)
+        if (
+            op.name == "tosa.yield"
+            and op.template.form != "generic"
+            and operands
+            and not op.attributes
+        ):
+            types = ", ".join(value.type.text for value in op.operands)
+            return f"{op.name} {', '.join(operands)} : {types}"
         head, tail = generic_ends(op, operands)
         regions = ("".join(self._block_text(b, depth) for b in region) for region in op.regions)
         return f"{head} ({{{'}, {'.join(regions)}}}){tail}" if op.regions else head + tail

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
@@ -27,10 +27,10 @@ def target_of(root: Op, choice: Choice | None) -> Target | None:
     return choice.target(own) if choice else own
 
 
-def target_findings(result: Result, choice: Choice | None) -> list[Finding]:
+def target_findings(result: Result, choice: Choice | None, is_waived: Waived) -> list[Finding]:
     target = target_of(result.root, choice)
     if target is None:
-        return list(_unspecified_types(result))
+        return list(_unspecified_types(result, is_waived))
     if reason := target.inconsistency():
         message = f"has a target that cannot exist: {reason}"
         return [Finding(result.root, Code.TARGET_UNSUPPORTED, message)]
@@ -54,7 +54,7 @@ def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:
     return Finding(op, code, message, help=need.help, cause=need.cause or f"the lack of {wanted}")
 
 
-def _unspecified_types(result: Result) -> Iterator[Finding]:
+def _unspecified_types(result: Result, is_waived: Waived) -> Iterator[Finding]:
     """One warning for each cause."""
     misfits: dict[Site, type_needs.Misfit | None] = {}
     groups: dict[str, dict[Op, type_needs.Misfit]] = {}
@@ -64,7 +64,7 @@ def _unspecified_types(result: Result) -> Iterator[Finding]:
                 rule = result.registry.of(op)
                 is_judged = op.dialect == "tosa" and not site.violations
                 misfits[site] = type_needs.misfit(site, rule) if rule and is_judged else None
-            if misfit := misfits[site]:
+            if (misfit := misfits[site]) and not is_waived(op, Code.UNSPECIFIED_TYPE):
                 groups.setdefault(misfit.cause, {})[op] = misfit
     for ops in groups.values():
         first = min(ops, key=lambda op: op.number)

@@ -153,7 +153,9 @@ def _size_fault(site: Site, axis: int, column: dict[str, Size]) -> Violation:
 _BINARY = "input1 input2 -> output"
 _NUMBERS = f"i32: pro_int; i64; {FLOATS}"
 _BITS = TypeTable("input1", "i8|i16|i32: pro_int; i64")
-_describe = partial(describe, quirk=quirks.unranked_broadcast)
+_describe = partial(
+    describe, broadcasts=True, batching="elementwise", quirk=quirks.unranked_broadcast
+)
 
 OPS = [
     *_describe(
@@ -161,7 +163,6 @@ OPS = [
         _BINARY,
         arithmetic,
         types=TypeTable("input1", f"i32|i64; {FLOATS}"),
-        batching="elementwise",
     ),
     *_describe(
         "intdiv",
@@ -170,7 +171,6 @@ OPS = [
         reads="input2",
         takes="input1:i32|i64",
         types=TypeTable("input1", "i32|i64"),
-        batching="elementwise",
     ),
     *_describe(
         "pow",
@@ -178,7 +178,6 @@ OPS = [
         power,
         reads="input1 input2",
         types=TypeTable("input1", FLOATS),
-        batching="elementwise",
     ),
     *_describe(
         "maximum minimum",
@@ -186,7 +185,6 @@ OPS = [
         arithmetic,
         "nan_mode?",
         types=TypeTable("input1", _NUMBERS),
-        batching="elementwise",
     ),
     *_describe(
         "arithmetic_right_shift",
@@ -195,14 +193,12 @@ OPS = [
         "round:flag",
         reads="input2",
         types=_BITS,
-        batching="elementwise",
     ),
     *_describe(
         "bitwise_and bitwise_or bitwise_xor",
         _BINARY,
         arithmetic,
         types=_BITS,
-        batching="elementwise",
     ),
     *_describe(
         "logical_and logical_or logical_xor",
@@ -210,7 +206,6 @@ OPS = [
         arithmetic,
         takes="input1:i1",
         types=TypeTable("input1", "i1"),
-        batching="elementwise",
     ),
     *_describe(
         "logical_left_shift logical_right_shift",
@@ -218,16 +213,14 @@ OPS = [
         bit_shift,
         reads="input2",
         types=TypeTable("input1", "i8|i16|i32|i64"),
-        batching="elementwise",
     ),
     *_describe(
         "equal greater greater_equal",
         _BINARY,
         comparison,
         types=TypeTable("input1", _NUMBERS),
-        batching="elementwise",
     ),
-    *describe(
+    *_describe(
         "mul",
         "input1 input2 shift -> output",
         multiply,
@@ -235,13 +228,11 @@ OPS = [
         takes="shift:i8",
         quirk=quirks.unranked_product,
         types=TypeTable("input1 output", f"i8|i16 i32: pro_int; i32|i64 =; {FLOATS} ="),
-        batching="elementwise",
     ),
     *_describe(
         "select",
         "input1 input2 input3 -> output",
         select,
         types=TypeTable("input2", f"i1|i64; i8|i16|i32: pro_int; {FLOATS}"),
-        batching="elementwise",
     ),
 ]

@@ -16,13 +16,19 @@ from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
 
 _MAX_SIZE = 16383
-_MAX_NUMERATOR = 2048
+MAX_NUMERATOR = 2048
 _MAX_RATIO = 16
 _AXES = (("height", "H", "y"), ("width", "W", "x"))
 
 
-def _span(size: Number, numerator: Number, offset: Number, border: Number) -> Number:
+def span_of(size: Number, numerator: Number, offset: Number, border: Number) -> Number:
     return cast(Number, (size - 1) * numerator - offset + border)
+
+
+def ranges(numerator: Size) -> list[tuple[Size, Size]]:
+    """Those of the denominator, the offset and the border; each end is excluded."""
+    most = _MAX_RATIO * numerator
+    return [(1, most), (-numerator, most), (-most, numerator)]
 
 
 def resize(site: Site) -> None:
@@ -56,14 +62,18 @@ def _resize_axis(site: Site, axis: int) -> list[str]:
             raise site.fault(Code.VALUE_RANGE, message, source)
 
     require.within(site, Code.VALUE_RANGE, f"input {word}", size, 1, _MAX_SIZE, input)
-    require.within(site, Code.VALUE_RANGE, n, numerator, 1, _MAX_NUMERATOR, "scale")
-    between("scale", d, denominator, 1, _MAX_RATIO * numerator)
-    between("offset", f"offset_{suffix}", offset, -numerator, _MAX_RATIO * numerator)
-    between("border", f"border_{suffix}", border, -_MAX_RATIO * numerator, numerator)
+    require.within(site, Code.VALUE_RANGE, n, numerator, 1, MAX_NUMERATOR, "scale")
+    parameters = (
+        ("scale", d, denominator),
+        ("offset", f"offset_{suffix}", offset),
+        ("border", f"border_{suffix}", border),
+    )
+    for parameter, limits in zip(parameters, ranges(numerator), strict=True):
+        between(*parameter, *limits)
 
     terms = {input: size, n: numerator, f"offset_{suffix}": offset, f"border_{suffix}": border}
-    span = _span(*terms.values())
-    lines = _span(*(Formula.named(*term) for term in terms.items())).lines("span", span)
+    span = span_of(*terms.values())
+    lines = span_of(*(Formula.named(*term) for term in terms.items())).lines("span", span)
     steps = site.solver.quotient(span, denominator)
     if steps is None:
         message = f"{word} span {show(span)} is not divisible by {d} = {show(denominator)}"

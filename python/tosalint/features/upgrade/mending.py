@@ -1,0 +1,76 @@
+"""Mends what old compilers took and today's refuse: unequal ranks, and a loose `out_pad`."""
+
+from copy import copy
+from functools import partial
+
+from tosalint.analysis.frames import by_owner, common, reachable
+from tosalint.analysis.result import Options
+from tosalint.analysis.walker import analyse
+from tosalint.features.reshaping import Entry, reshaped
+from tosalint.graph.attributes import Integers, Numbers
+from tosalint.graph.ops import Op
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import dims_of
+from tosalint.rules.description import Description
+from tosalint.rules.facts import static_part
+from tosalint.rules.registry import Registry
+from tosalint.rules.site import Site
+from tosalint.solver.forms import resolve
+
+
+def _with_leading_ones(rule: Description, site: Site) -> None:
+    """Lets one analysis see past all unequal ranks, also those behind unranked types."""
+    data = {
+        n: site.tensor(name)
+        for name, n in site.operand_index.items()
+        if name not in rule.parameters.split()
+    }
+    rank = max(len(tensor.dims or ()) for tensor in data.values())
+    for position, tensor in data.items():
+        if tensor.dims is not None:
+            dims = (1,) * (rank - len(tensor.dims)) + tensor.dims
+            site.facts[position] = tensor._replace(dims=dims)
+    rule.check(site)
+
+
+def mended(root: Op, registry: Registry, options: Options) -> Patch:
+    lenient = copy(registry)
+    lenient.descriptions = {
+        name: rule._replace(check=partial(_with_leading_ones, rule)) if rule.broadcasts else rule
+        for name, rule in registry.descriptions.items()
+    }
+    result = analyse(root, lenient, options._replace(detailed=True, repairable=set(root.walk())))
+    patch = Patch(root)
+    for frames in by_owner(reachable(result.roots)).values():
+        for op in frames[0].sites:
+            sites = [site for frame in frames if (site := frame.sites.get(op))]
+            if (rule := registry.of(op)) and rule.broadcasts:
+                for position, value in enumerate(op.operands):
+                    own = common([static_part(frame.facts[value]) for frame in frames])
+                    wanted = common([static_part(site.facts[position]) for site in sites])
+                    if own is not None and wanted is not None and len(own) < len(wanted):
+                        entries: list[Entry] = [1] * (len(wanted) - len(own))
+                        entries += [dim or (value, axis) for axis, dim in enumerate(own)]
+                        patch.set_operand(op, position, reshaped(patch, op, value, entries))
+            elif "out_shape" in op.as_read.attributes and not op.is_new:
+                pads = {_out_pad(site) for site in sites}
+                if len(pads) == 1 and (pad := pads.pop()) and pad != sites[0].integers("out_pad"):
+                    patch.set_attributes(op, out_pad=Integers(pad, 64))
+    return patch
+
+
+def _out_pad(site: Site) -> tuple[int, ...] | None:
+    """The old op took its size from its result, and cut or filled at the far ends."""
+    if "out_pad" not in site.op.attributes or len(site.axes) != 2:
+        return None
+    pad, stated = list(site.integers("out_pad")), site.op.as_read.attributes["out_shape"]
+    shapes = [
+        dims_of(site.written("output")),
+        stated[0] if isinstance(stated, Integers | Numbers) else (),
+    ]
+    for n, axis in enumerate(site.axes):
+        sizes = (shape[n + 1] for shape in shapes if shape and len(shape) == 4)
+        wanted = next((size for size in sizes if isinstance(size, int) and size > 0), None)
+        if wanted and isinstance(size := resolve(axis.window.transposed_size()), int):
+            pad[2 * n + 1] += wanted - size
+    return tuple(pad)
