@@ -1,7 +1,7 @@
 """Shape inference and verification for MLIR's TOSA dialect.
 
-The public names are those below, and those in `tosalint.build`, `tosalint.passes` and
-`tosalint.shapes`. All other modules are internal.
+The public names are those below, and those in `tosalint.build`, `tosalint.passes`,
+`tosalint.plugin` and `tosalint.shapes`. All other modules are internal.
 """
 
 from importlib import import_module
@@ -14,7 +14,14 @@ _HOMES = {
     "tosalint.features.sizes": ("DimSizes", "FunctionSizes"),
     "tosalint.diagnostics.record": ("Diagnostic", "DiagnosticError", "Note", "Report"),
     "tosalint.mlir.shaped": ("Shaped",),
-    "tosalint.passes.functions": ("fix_strides", "infer_shapes", "sizes", "specialize", "verify"),
+    "tosalint.passes.functions": (
+        "fix_strides",
+        "infer_shapes",
+        "resize",
+        "sizes",
+        "specialize",
+        "verify",
+    ),
 }
 
 __all__ = [
@@ -27,6 +34,7 @@ __all__ = [
     "Shaped",
     "fix_strides",
     "infer_shapes",
+    "resize",
     "sizes",
     "specialize",
     "verify",
@@ -36,11 +44,18 @@ if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Note, Report
     from tosalint.features.sizes import DimSizes, FunctionSizes
     from tosalint.mlir.shaped import Shaped
-    from tosalint.passes.functions import fix_strides, infer_shapes, sizes, specialize, verify
+    from tosalint.passes.functions import (
+        fix_strides,
+        infer_shapes,
+        resize,
+        sizes,
+        specialize,
+        verify,
+    )
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("build", "passes", "shapes"):
+        if name in ("build", "passes", "plugin", "shapes"):
             return import_module(f"tosalint.{name}")
         for home, names in _HOMES.items():
             if name in names:

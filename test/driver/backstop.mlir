@@ -11,10 +11,10 @@ func.func @each_rejected_op_is_reported(%x: tensor<4xf32>) {
 // -----
 
 // What upstream rejects has no reliable custom form.
-// CHECK: "tosa.mul"
-func.func @sound_but_rejected(%x: tensor<4xf32>, %shift: tensor<1xi8>) {
+// CHECK: "tosa.reverse"
+func.func @sound_but_rejected(%x: tensor<4x!quant.uniform<i8:f32, 0.5>>) {
   // expected-warning @below {{[upstream-rejects]}}
-  %y = tosa.mul %x, %x, %shift : (tensor<4xf32>, tensor<4xf32>, tensor<1xi8>) -> tensor<4xf16>
+  %y = tosa.reverse %x {axis = 0 : i32} : (tensor<4x!quant.uniform<i8:f32, 0.5>>) -> tensor<4xi8>
   return
 }
 

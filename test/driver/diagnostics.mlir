@@ -19,7 +19,7 @@ func.func @main(%x: tensor<1x64x66x12xf32>, %w: tensor<6x3x3x12xf32>, %grouped: 
     : (tensor<*xf32>, tensor<6x3x3x12xf32>, tensor<6xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<*xf32> loc("stem"(callsite("conv.py":565:0 at "model.py":18:0)))
 
   // CHECK: diagnostics.mlir:25:8: error: {{.*}} [type-combination]
-  // CHECK: help: use f32 output with acc_type f32
+  // CHECK: help: use f32 output and f32 acc_type
   // CHECK: diagnostics.mlir:25:8: error: {{.*}} [dim-mismatch]
   // CHECK: help: TOSA has no groups; slice the input into 3 groups of 4 channels, convolve each with 2 of the 6 filters
   %g = tosa.conv2d %q, %grouped, %b, %z, %z {acc_type = f16, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}

@@ -1,20 +1,22 @@
-// RUN: tosalint specialize %s --input-shape=0=2x4x3 --input-shape=1=5x4x3 -o %t
+// The command edits the text, so these comments are in its output too.
+// RUN: tosalint specialize %s --input-shape=0=2x4x3 --input-shape=1=5x4x3 | grep -v '^//' > %t
 // RUN: FileCheck %s --input-file %t
 // RUN: FileCheck %s --check-prefix=STATIC --input-file %t
-// RUN: tosalint-opt %s --tosalint-specialize='input-shape=0=2x4x3 input-shape=1=5x4x3' | diff - %t
+// RUN: tosalint-opt %t -o %t.printed
+// RUN: tosalint-opt %s --tosalint-specialize='input-shape=0=2x4x3 input-shape=1=5x4x3' | diff - %t.printed
 // RUN: not tosalint specialize %s --input-shape=0=2x5x3 2>&1 | FileCheck %s --check-prefix=ILLEGAL
 // RUN: not tosalint specialize %s --input-shape=0=2x4x7 2>&1 | FileCheck %s --check-prefix=WRITTEN
-// RUN: tosalint specialize %s --input-shape=0=2x4x3 2>&1 | FileCheck %s --check-prefix=PARTLY
+// RUN: tosalint specialize %s --input-shape=0=2x4x3 -o %t 2>&1 | FileCheck %s --check-prefix=PARTLY
 
-// STATIC-NOT: {{\?|-1|tensor.cast|tosa.dim|concat_shape}}
+// STATIC-NOT: {{\?|-1|tensor.cast|tosa.dim|concat_shape|shape<1>}}
 // ILLEGAL: [element-count]
 // ILLEGAL: help: the nearest legal arg0[1] to 5: 4 and 6
 // WRITTEN: error: 'func.func' op argument 0 of @main is tensor<?x?x3xf32>, so it cannot be tensor<2x4x7xf32> [input-shape]
 // PARTLY: warning: 'func.func' op argument 1 is still tensor<?x?x3xf32> [still-dynamic]
 
 // Each call with other shapes gets its own copy of the callee.
-// CHECK-DAG: func.func private @{{fold.*}}(%arg0: tensor<2x4x3xf32>) -> tensor<2x2x6xf32>
-// CHECK-DAG: func.func private @{{fold.*}}(%arg0: tensor<5x4x3xf32>) -> tensor<5x2x6xf32>
+// CHECK-DAG: func.func private @{{fold.*}}(%x: tensor<2x4x3xf32>) -> tensor<2x2x6xf32>
+// CHECK-DAG: func.func private @{{fold.*}}(%x: tensor<5x4x3xf32>) -> tensor<5x2x6xf32>
 func.func private @fold(%x: tensor<?x?x3xf32>) -> tensor<?x?x6xf32> {
   %batch = tosa.dim %x {axis = 0 : i32} : (tensor<?x?x3xf32>) -> !tosa.shape<1>
   %rest = tosa.const_shape {values = dense<[-1, 6]> : tensor<2xindex>} : () -> !tosa.shape<2>

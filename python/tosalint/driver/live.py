@@ -30,11 +30,11 @@ class LiveDocument(Document):
         self.risks_waived = False
         """Whether upstream is asked about an op whose error was waived, at the risk of a crash."""
         self.unaccepted: dict[Op, str] = {}
-        """As of the last `objections`: the ops that keep upstream's passes from running, and why."""
+        """As of the last `objections`: the ops that stop upstream's passes, and why."""
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.module)
+        return Graph(self.module, with_properties=self.registry.added)
 
     @property
     def root(self) -> Op:

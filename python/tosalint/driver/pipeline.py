@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tosalint.diagnostics.record import Diagnostic, RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.driver.stages import Driver
+from tosalint.features.target.check import target_findings
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.upstream.passes import pass_manager
@@ -63,11 +64,9 @@ def _fix_strides(driver: Driver) -> list[Diagnostic]:
 
 
 def _verify(driver: Driver) -> list[Diagnostic]:
-    if driver.settings.target is None:
-        return driver.verify()
-    from tosalint.features.target.check import target_findings
-
-    return [*driver.verify(), *driver.shown(target_findings(driver.result, driver.settings.target))]
+    target = driver.settings.target
+    misfits = target_findings(driver.result, target, driver.is_waived) if target else ()
+    return [*driver.verify(), *driver.shown(misfits)]
 
 
 class _Pass(NamedTuple):

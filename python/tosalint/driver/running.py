@@ -11,6 +11,7 @@ from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report
 from tosalint.driver.opening import in_order
 from tosalint.driver.parsed import ParsedDocument
 from tosalint.driver.pipeline import Step
+from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
 from tosalint.driver.watching import Watcher
@@ -140,19 +141,23 @@ class _Run:
     def _placed_run(self, driver: Driver, steps: Sequence[Step]) -> ParsedDocument | None:
         """The user's locations hide where an op was written, so a run without them finds that."""
         if not (self._output.with_locations or self._output.is_bytecode):
-            return self._live_run(driver, steps, with_locations=False)
-        earlier, messages = dict(self.found), self._watcher.messages
-        count = len(messages)
-        live = self._live_run(driver, steps, with_locations=True)
-        if len(self.found) > len(earlier) or len(messages) > count:
+            return self._live_run(driver, driver.settings, steps, with_locations=False)
+        earlier, messages, settings = dict(self.found), self._watcher.messages, driver.settings
+        count, has_waivers = len(messages), self._text.waivers is not None
+        # Only the second run can tell which op a waiver is for.
+        lenient = settings._replace(ignored=frozenset(Code)) if has_waivers else settings
+        live = self._live_run(driver, lenient, steps, with_locations=True)
+        if has_waivers or len(self.found) > len(earlier) or len(messages) > count:
             context = new_context(self._context.allow_unregistered_dialects)
             again = _Run(self._text, context, self._output, Watcher(), self._checks)
-            if (again._live_run(driver, steps, with_locations=False) is None) == (live is None):
+            ok = again._live_run(driver, settings, steps, with_locations=False) is not None
+            if live is not None or not ok:
                 self.found, messages[count:] = earlier | again.found, again._watcher.messages
+                return live if ok else None
         return live
 
     def _live_run(
-        self, first: Driver, steps: Sequence[Step], with_locations: bool
+        self, first: Driver, settings: Settings, steps: Sequence[Step], with_locations: bool
     ) -> ParsedDocument | None:
         try:
             with self._watcher.timing("Parser"):
@@ -160,13 +165,15 @@ class _Run:
         except DiagnosticError as error:
             self._passes(list(error.diagnostics))
             return None
-        driver, live.risks_waived = Driver(live, first.settings), True
+        driver, live.risks_waived = Driver(live, settings), True
         with self._watcher.timing("Verifier"):
             found = driver.verify() if first.result.failed else driver.shown(live.objections(()))
         ok = self._passes(found)
-        for step in takewhile(lambda _: ok, steps):
+        for step in steps:
+            if not ok:
+                break
             if isinstance(step.work, str):
-                ok, driver = self._theirs(step.name, step.work, live), Driver(live, first.settings)
+                ok, driver = self._theirs(step.name, step.work, live), Driver(live, settings)
             else:
                 ok = self._ours(step, driver, self._passes, partial(self._dump, live, driver))
                 ok = ok and self._passes(driver.verify())

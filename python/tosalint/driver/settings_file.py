@@ -172,3 +172,6 @@ def _check_signature(name: str, text: object) -> None:
     if not isinstance(text, str):
         example = '"acme.norm" = "[..., C], [C] -> [..., C]"'
         raise RequestError(f"'{name}' needs quotes around its name and signature, as in {example}")
+    from tosalint.rules.users.signatures import signature
+
+    signature(name, text)

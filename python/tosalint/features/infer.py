@@ -122,11 +122,12 @@ class _Refinement:
         # Like ops share the very same fact, so most need nothing but the first one's answer.
         firsts: dict[tuple[Template, int], TensorType | None] = {}
         facts, types = frames[0].facts, self._patch.types
+        flexible = {CAST, *result.registry.added}
         for op in own_ops(owner, self._frames):
             rule = result.registry.of(op) if op not in result.failed else None
             if rule and op.name == CAST:
                 self._casts.existing.append(op)
-            if not (rule and is_chosen and (op.dialect == "tosa" or op.name == CAST)):
+            if not (rule and is_chosen and (op.dialect == "tosa" or op.name in flexible)):
                 self._hold(op, owner, frames)
                 continue
             if is_simple and len(op.results) == 1 and not op.regions and op.name != CAST:
@@ -181,7 +182,7 @@ class _Refinement:
             self._wanted[user, position] = dims, frames
 
     def _avoid(self, quirk: Quirk, op: Op, frames: Sequence[Frame]) -> None:
-        """Keep valid what upstream would refuse with the new types; best of all, keep the result."""
+        """Keep valid what upstream would refuse with the new types; at best, keep the result."""
         operands = [
             self._wanted[op, position][0]
             if (op, position) in self._wanted
@@ -204,8 +205,14 @@ class _Refinement:
                     self._need(op, position, dims, frames)
                 return
 
+    @staticmethod
+    def _entries(shape: Value, frames: Sequence[Frame]) -> Dims:
+        return common([static_part(frame.facts[shape]) for frame in frames]) or ()
+
     def _fold_shapes(self, op: Op, rule: Description, frames: Sequence[Frame]) -> None:
         """Lowerings cannot take a -1 for a size that the result's type has."""
+        if rule.makes_shape and None not in self._entries(op.results[0], frames):
+            return  # its users get a constant instead
         for position, value in enumerate(op.operands):
             if not isinstance(value.type, ShapeType):
                 continue
@@ -213,7 +220,7 @@ class _Refinement:
             is_new = any(found in self._patch.types for found in (op.operands[0], *op.results))
             if self._static is None and not (is_constant and is_new):
                 continue
-            known = entries = common([static_part(frame.facts[value]) for frame in frames]) or ()
+            known = entries = self._entries(value, frames)
             if rule.result_shape and position == len(op.operands) - 1:
                 dims = self._current(op.results[0]) or entries
                 known = tuple(new or old for new, old in zip(dims, entries, strict=True))

@@ -1,17 +1,22 @@
 """Reads a live module into a plain graph, and keeps the way back from each record."""
 
+from collections.abc import Collection
+
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import MAX_NESTING, Block, Op, Template, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import Type
-from tosalint.mlir.bindings import Mlir, operations
+from tosalint.mlir.bindings import Mlir, knows, operations
 from tosalint.mlir.convert import Converter, printed_attributes
 from tosalint.syntax.cursor import LimitError
 
 
 class Graph:
-    def __init__(self, root: Mlir, convert: Converter | None = None) -> None:
+    def __init__(
+        self, root: Mlir, convert: Converter | None = None, with_properties: Collection[str] = ()
+    ) -> None:
+        """The bindings hide the properties of unregistered ops. These ops get theirs."""
         self.handles = operations(root)
         self.convert = convert or Converter(root.context)
         self.ops: list[Op] = []
@@ -35,6 +40,10 @@ class Graph:
             )
             self.ops = [root_op]
         self.root = self.ops[0]
+        if hidden := {name for name in with_properties if not knows(root.context, name)}:
+            for op in (op for op in self.ops if op.name in hidden):
+                attributes = {**printed_attributes(self.handle(op)), **op.attributes}
+                op.template = Template(op.name, attributes, op.template.result_types)
 
     def handle(self, op: Op) -> Mlir:
         return self.handles[op.number]

@@ -13,6 +13,7 @@ from tosalint.mlir import bundled
 from tosalint.mlir.bindings import Mlir, knows
 from tosalint.mlir.locations import parser_line
 from tosalint.mlir.parse import ParseError, parse_unverified
+from tosalint.mlir.upstream.structure import explain
 from tosalint.mlir.upstream.verifier import rejections
 from tosalint.syntax.printer import Printer
 from tosalint.syntax.reader import Reader
@@ -79,12 +80,19 @@ def _shown(root: Op, is_foreign: Callable[[Op], bool], known: set[Op]) -> set[Op
     shown: set[Op] = set()
     printed: set[object] = set()
 
+    ends = {block.ops[-1] for op in known for block in op.blocks() if block.ops}
+
+    def can_stand_in(unknown: Op) -> bool:
+        """Not for what may be a terminator, whose operands upstream would look at."""
+        return bool(unknown.results) and not unknown.regions and unknown not in ends
+
     def is_judged(op: Op, inside: set[object]) -> bool:
         for inner in op.walk():
-            if inner.template.form == "broken" or (is_foreign(inner) and inner not in known):
+            if inner in known:
+                inside.update([inner, *inner.blocks()])
+            elif inner.template.form == "broken" or (is_foreign(inner) and not can_stand_in(inner)):
                 return False
-            inside.update([inner, *inner.blocks()] if is_foreign(inner) else ())
-        uses = (value for inner in op.walk() for value in inner.operands)
+        uses = (value for inner in op.walk() if inner in known for value in inner.operands)
         return all(
             v.owner and (_is_typed(v) or v.owner in inside or v.owner in printed) for v in uses
         )
@@ -94,7 +102,7 @@ def _shown(root: Op, is_foreign: Callable[[Op], bool], known: set[Op]) -> set[Op
         op, inside = stack.pop(), set[object]()
         if not is_foreign(op):
             stack += op.children()[::-1]
-        elif is_judged(op, inside):
+        elif op in known and is_judged(op, inside):
             shown.update(inner for inner in op.walk() if inner in inside)
             printed |= inside
     return shown
@@ -103,7 +111,7 @@ def _shown(root: Op, is_foreign: Callable[[Op], bool], known: set[Op]) -> set[Op
 def foreign_findings(
     root: Op, reader: Reader, is_foreign: Callable[[Op], bool]
 ) -> tuple[list[Finding], list[Op]]:
-    """Upstream's objections, and the ops that it does not know."""
+    """Upstream's objections, and the ops that it does not know. Also calls `explain`."""
     foreign = [op for op in root.walk() if is_foreign(op) and op.template.form != "broken"]
     context = shared_context()
     names = {name for name in {op.name for op in foreign} if knows(context, name)}
@@ -128,5 +136,9 @@ def foreign_findings(
                 Remark(printer.owner(parser_line(at) or 0) or op, text) for at, text in notes
             ]
             findings.append(Finding(op, Code.INVALID_IR, message, remarks=remarks))
+        # With static types alone, nothing can flow.
+        if "?" in reader.text or "*" in reader.text:
+            sound = shown - {found.op for found in findings}
+            explain(parsed.root, printer.owner, sound)
         break
     return findings, unknown

@@ -1,10 +1,11 @@
 """The ops of other dialects that TOSA graphs commonly hold."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.attributes import Elements
+from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.types import OtherType, may_be_equal
 from tosalint.rules.description import describe
 from tosalint.rules.site import Site
+from tosalint.rules.std.arithmetic import keep_integer
 from tosalint.rules.tosa.constants import keep_value
 from tosalint.rules.tosa.same_shape import same_shape
 
@@ -18,6 +19,8 @@ def constant(site: Site) -> None:
             message = f"has a value of type {values.type}, but the result is {written}"
             raise site.fault(Code.INVALID_IR, message)
         keep_value(site, values)
+    elif isinstance(values, Number) and isinstance(values.value, int):
+        keep_integer(site, values.value)
     elif values is None:
         raise site.fault(Code.MALFORMED_OP, "needs the attribute 'value'")
 
