@@ -331,6 +331,6 @@ class _Walker:
     def constant(self, value: Value) -> Constant | None:
         return self._constants.behind(value, self._frame, [call[:2] for call in self._call_stack])
 
-    def ranked(self, value: Value, fact: Tensor) -> None:
+    def ranked(self, value: Value, fact: Fact) -> None:
         self._failures.pass_on([value], value, fact)
         self.solver.trail.store(self._frame.ranked, value, fact)

@@ -56,7 +56,8 @@ def _parser() -> argparse.ArgumentParser:
     formats = ("full", "concise", "json", "github", "sarif")
     check = command("check", "report everything that is wrong in models", *formats)
     check.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
-    check.add_argument("--error-on-warning", action="store_true", help="fail on a warning too")
+    strict = "fail on a warning too"
+    check.add_argument("--error-on-warning", action=argparse.BooleanOptionalAction, help=strict)
     check.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
     _add_target(check, "also check that this target allows the model")
 

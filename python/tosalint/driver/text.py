@@ -26,6 +26,7 @@ class TextDocument(Document):
         self._root = self.reader.root
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)
+        self._upstream = self._ask_upstream()  # this also completes the graph
         if MARK in self.reader.text:
             self.waivers = Waivers(piece, self.reader)
 
@@ -77,7 +78,8 @@ class TextDocument(Document):
         ]
 
     def objections(self, broken: Collection[Op]) -> list[Finding]:
-        findings, descriptions = list(self._foreign[0]), self.registry.descriptions
+        findings = [found for found in self._foreign[0] if found.op not in broken]
+        descriptions = self.registry.descriptions
         for op in self._root.walk():
             rule = descriptions.get(op.template.name)
             if rule and rule.quirk and op not in broken and not op.template.is_unread:
@@ -95,20 +97,23 @@ class TextDocument(Document):
             or op.name in (MODULE, *OLD_NAMES)
         )
 
-    @cached_property
-    def _foreign(self) -> tuple[list[Finding], list[Op]]:
-        """What upstream has against the ops that have no rule, and those that it does not know."""
+    def _ask_upstream(self) -> tuple[list[Finding], list[Op]]:
         root = self.reader.root
         if not any(map(self._is_foreign, root.samples.values())):
             return [], []
         from tosalint.mlir.upstream.foreign import foreign_findings, is_frame
 
         findings, unknown = foreign_findings(root, self.reader, self._is_foreign)
-        kept = [found for found in findings if not is_frame(found.op)]
+        return [found for found in findings if not is_frame(found.op)], unknown
+
+    @cached_property
+    def _foreign(self) -> tuple[list[Finding], list[Op]]:
+        """What upstream has against the ops that have no rule, and those that it does not know."""
+        kept, unknown = self._upstream
         if not (unknown or self.is_old):
             return kept, unknown
         # The text is from another toolchain, so its spelling of an op may be right there.
-        unknown += [found.op for found in kept if found.code == Code.SYNTAX_ERROR]
+        unknown = [*unknown, *(found.op for found in kept if found.code == Code.SYNTAX_ERROR)]
         return [found for found in kept if found.code != Code.SYNTAX_ERROR], unknown
 
     def unknown_ops(self, is_waived: Waived | None = None) -> list[Finding]:
@@ -120,5 +125,7 @@ class TextDocument(Document):
         for ops in groups.values():
             uses = f"its {len(ops)} uses keep" if len(ops) > 1 else "it keeps"
             message = f"is unknown, so it is not checked and {uses} the declared types"
-            findings.append(Finding(ops[0], Code.UNKNOWN_OP, message))
+            has_rule = ops[0].name in self.registry.descriptions
+            help = "its rule cannot read this syntax; use --mlir-print-op-generic" * has_rule
+            findings.append(Finding(ops[0], Code.UNKNOWN_OP, message, help=help or None))
         return findings

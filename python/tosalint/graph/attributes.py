@@ -75,6 +75,12 @@ class Numbers(NamedTuple):
     items: tuple[Scalar, ...]
 
 
+class NumberLists(NamedTuple):
+    """A list of lists in square brackets."""
+
+    lists: tuple[Numbers, ...]
+
+
 class Record(NamedTuple):
     """An attribute of TOSA that has named fields, such as a target."""
 
@@ -95,6 +101,7 @@ Attribute = (
     | Number
     | Integers
     | Numbers
+    | NumberLists
     | Elements
     | Enumerator
     | SymbolName

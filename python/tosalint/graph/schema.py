@@ -61,6 +61,8 @@ class Schema(NamedTuple):
     fields: dict[str, Field]
     """In the order of the keyword syntax."""
     regions: int
+    is_foreign: bool = False
+    """Only the shapes are known of such an op: it may have any regions, and its own syntax."""
 
     @classmethod
     def parse(cls, values: str, attributes: str = "", regions: int = 0) -> "Schema":

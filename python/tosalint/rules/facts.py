@@ -36,6 +36,8 @@ class Shape(NamedTuple):
 
 class Opaque(NamedTuple):
     type: Type
+    size: Size | None = None
+    """The value of an integer that is worked out from sizes and constants."""
 
     def __str__(self) -> str:
         return str(self.type)
@@ -62,7 +64,9 @@ def declared(type: Type) -> Fact:
 def sizes_in(fact: Fact) -> tuple[Size, ...]:
     if isinstance(fact, Tensor):
         return fact.dims or ()
-    return fact.entries if isinstance(fact, Shape) else ()
+    if isinstance(fact, Opaque):
+        return () if fact.size is None else (fact.size,)
+    return fact.entries
 
 
 def symbols_in(*facts: Fact) -> list[Symbol]:
@@ -72,11 +76,15 @@ def symbols_in(*facts: Fact) -> list[Symbol]:
 def mapped(fact: Fact, change: Callable[[Size], Size]) -> Fact:
     if isinstance(fact, Tensor) and fact.dims:
         return Tensor(tuple(map(change, fact.dims)), fact.element, fact.constant)
+    if isinstance(fact, Opaque) and fact.size is not None:
+        return Opaque(fact.type, change(fact.size))
     return Shape(tuple(map(change, fact.entries))) if isinstance(fact, Shape) else fact
 
 
 def varying(fact: Fact) -> Fact:
     """The fact for a value that may be another one next time."""
+    if isinstance(fact, Opaque):
+        return Opaque(fact.type)
     return fact._replace(constant=None) if isinstance(fact, Tensor) else fact
 
 
@@ -84,7 +92,8 @@ def static_part(fact: Fact) -> Dims | None:
     """The sizes as a type would hold them; None for an unranked tensor."""
     if isinstance(fact, Tensor) and fact.dims is None:
         return None
-    return tuple(size if isinstance(size, int) else None for size in sizes_in(fact))
+    sizes = () if isinstance(fact, Opaque) else sizes_in(fact)
+    return tuple(size if isinstance(size, int) else None for size in sizes)
 
 
 def unify(solver: Solver, known: Fact, other: Fact) -> Fact | None:

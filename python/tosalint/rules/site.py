@@ -51,7 +51,7 @@ class Analyser(Protocol):
     def constant(self, value: Value) -> Constant | None:
         """The data of a value that is a constant, or a mere view of one."""
 
-    def ranked(self, value: Value, fact: Tensor) -> None:
+    def ranked(self, value: Value, fact: Fact) -> None:
         """Remember the rank that an unranked value was found to have."""
 
 
@@ -77,7 +77,7 @@ class Site:
         """Name the operands and results, and check that the op is made as the schema says."""
         self.operand_index = self._bind("operand", schema.operands, self.op.operands)
         self.result_index = self._bind("result", schema.results, self.op.results)
-        if len(self.op.regions) != schema.regions:
+        if len(self.op.regions) != schema.regions and not schema.is_foreign:
             found = counted(len(self.op.regions), "region")
             raise Violation(Code.MALFORMED_OP, f"has {found}, but needs {schema.regions}")
         for name, field in schema.fields.items():

@@ -122,6 +122,8 @@ class AttributeReader(TypeReader):
             members = [self.attribute() for _ in self.each("]")]
             if all(isinstance(member, plain.Number) for member in members):
                 return plain.Numbers(tuple(m.value for m in members if isinstance(m, plain.Number)))
+            if len(lists := [m for m in members if isinstance(m, plain.Numbers)]) == len(members):
+                return plain.NumberLists(tuple(lists))
         else:
             members = [entry.value for entry in self.dictionary().values()]
         return Unread(frozenset().union(*map(symbols_named, members)))

@@ -30,6 +30,7 @@ _REGION = re.compile(rf'\{{{BLANK}(?:\^|{_RESULTS}[A-Za-z_"]|{_DOTTED}|{_QUOTED}
 _TOKEN = re.compile(rf"{STRING}|[%#!^]{SUFFIX}|{WORD}|[0-9][\w.]*+|->|\{{-#|.", re.DOTALL)
 _GOES_ON = (",", "=", ":", "->", "<")
 _BINDS = re.compile(rf"{BLANK}=(?!=)")
+_OWN_ARGUMENTS = re.compile(rf"\{{{BLANK}\^{SUFFIX}{BLANK}\(")
 _STRAY_BRACE = re.compile(r"\}[ \t]*[>:}]")
 
 
@@ -89,7 +90,8 @@ class Skipper:
     def _take(self, token: re.Match[str]) -> None:
         reader, word, at = self._reader, token[0], token.start()
         if word == "{" and _REGION.match(reader.text, at) and not self._names_an_op(at):
-            names = {use.name: use for use in self.unbound if "#" not in use.name}
+            unbound = () if _OWN_ARGUMENTS.match(reader.text, at) else self.unbound
+            names = {use.name: use for use in unbound if "#" not in use.name}
             reader.region([Argument(use, Written(UNKNOWN)) for use in names.values()])
             return
         reader.at = token.end()

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import accumulate
 
 from tosalint.graph.ops import MODULE, Block, Op, Value
@@ -11,7 +12,7 @@ from tosalint.syntax.cursor import SUFFIX
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit, edited
 from tosalint.syntax.spelling import generic_ends, spell_results
-from tosalint.syntax.touch_ups import Names, is_as_read, touch_ups
+from tosalint.syntax.touch_ups import Names, NoPlaceError, is_as_read, touch_ups
 
 NO_NAMES = "[none]"
 """Upstream prints a target's empty list as `[]`, and cannot read that."""
@@ -64,7 +65,11 @@ class Printer:
             self._op(op, depth)
 
     def _op(self, op: Op, depth: int) -> None:
-        is_own = op.name in self._reader.schemas or op.is_function or op.name == MODULE
+        schema = self._reader.schemas.get(op.name)
+        is_own = schema is not None or op.is_function or op.name == MODULE
+        if schema and schema.is_foreign and op.template.form == "generic":
+            with suppress(NoPlaceError):  # as it stands, its properties stay properties
+                return self._verbatim(op, depth)
         (self._generic if is_own and not op.template.is_unread else self._verbatim)(op, depth)
 
     def _results(self, op: Op) -> str:

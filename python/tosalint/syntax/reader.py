@@ -26,6 +26,7 @@ _LINE = re.compile(
 )
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
+_END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
@@ -239,7 +240,7 @@ class Reader(StatementReader):
         word = self.word("an op")
         name = word if "." in word else self._full_name(word, parent, start)
         statement = Statement(name, "dictionary", Span(start, self.at))
-        if name in self.forms or (name in self.schemas and name.startswith("tosa.")):
+        if name in self.forms or name in self.schemas:
             return statement
         dialect, _, rest = name.partition(".")
         if dialect in _OWN_DIALECTS and rest not in BARE_OPS.get(dialect, ()):
@@ -263,11 +264,16 @@ class Reader(StatementReader):
         raise ReadError(start, f"there is no op '{word}'", help)
 
     def _understood(self, op: Op, statement: Statement, results: Results) -> None:
+        schema = self.schemas.get(statement.name)
+        # A user's op may be spelled as TOSA's are, or in any other way.
+        is_guess = schema is not None and schema.is_foreign and statement.form != "generic"
         try:
             self.known_op(statement)
+            if is_guess and not _END_OF_OP.match(self.text, self.at):
+                raise self.expected("the end of the op")
         except ReadError:
             # IREE's functions have more syntax than those of `func`, such as tied results.
-            if statement.form == "generic" or op.dialect != "util" or op.regions:
+            if statement.form == "generic" or not (is_guess or op.dialect == "util") or op.regions:
                 raise
             self.at, statement.form, statement.uses = statement.name_span.end, "opaque", []
             self._skip(op, statement, op.offset)
