@@ -99,7 +99,8 @@ class _Steps:
         if not plan.batched:
             return
         if plan.old_batch > 1:
-            self._apply(moving.with_batch(self.model, plan.at_batch(plan.batch or 1)))
+            request = plan.at_batch(plan.batch or 1)
+            self._apply(moving.with_batch(self.model, request, must_lead=plan.batch is None))
         if plan.old_batch == 1 or plan.batch is None:
             self._stack(plan)
 

@@ -5,18 +5,20 @@ a run, the pass's `report` holds the diagnostics with their codes, notes and hel
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 from tosalint.diagnostics.record import Report
 from tosalint.features.resize.request import Choices
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions
+from tosalint.rules.users.rule import Rule
 
 __all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify"]
 
 
 class _Pass(ABC):
-    def __init__(self, name: str) -> None:
-        self.__name__ = name
+    def __init__(self, name: str, rules: Iterable[Rule]) -> None:
+        self.__name__, self._rules = name, tuple(rules)
         self.report = Report()
 
     @abstractmethod
@@ -44,33 +46,41 @@ class _Pass(ABC):
 class InferShapes(_Pass):
     """See `tosalint.infer_shapes`."""
 
-    def __init__(self, convert_function_boundaries: bool = False) -> None:
-        super().__init__("tosalint-infer-shapes")
+    def __init__(
+        self, convert_function_boundaries: bool = False, *, rules: Iterable[Rule] = ()
+    ) -> None:
+        super().__init__("tosalint-infer-shapes", rules)
         self._convert = convert_function_boundaries
 
     def _run(self, op: Mlir) -> Report:
-        return functions.infer_shapes(op, self._convert)
+        return functions.infer_shapes(op, self._convert, rules=self._rules)
 
 
 class Verify(_Pass):
     """See `tosalint.verify`."""
 
-    def __init__(self) -> None:
-        super().__init__("tosalint-verify")
+    def __init__(self, *, rules: Iterable[Rule] = ()) -> None:
+        super().__init__("tosalint-verify", rules)
 
     def _run(self, op: Mlir) -> Report:
-        return functions.verify(op)
+        return functions.verify(op, rules=self._rules)
 
 
 class Specialize(_Pass):
     """See `tosalint.specialize`."""
 
-    def __init__(self, input_shapes: functions.InputShapes, function: str | None = None) -> None:
-        super().__init__("tosalint-specialize")
+    def __init__(
+        self,
+        input_shapes: functions.InputShapes,
+        function: str | None = None,
+        *,
+        rules: Iterable[Rule] = (),
+    ) -> None:
+        super().__init__("tosalint-specialize", rules)
         self._shapes, self._function = functions.checked_shapes(input_shapes), function
 
     def _run(self, op: Mlir) -> Report:
-        return functions.specialize(op, self._shapes, self._function)
+        return functions.specialize(op, self._shapes, self._function, rules=self._rules)
 
 
 class Resize(_Pass):
@@ -83,21 +93,24 @@ class Resize(_Pass):
         *,
         padding: str | None = None,
         pooling: str | None = None,
+        rules: Iterable[Rule] = (),
     ) -> None:
-        super().__init__("tosalint-resize")
+        super().__init__("tosalint-resize", rules)
         Choices.parse(padding, pooling)  # a wrong word is an error here, not in the run
         self._shapes, self._function = functions.checked_shapes(input_shapes), function
         self._choices = {"padding": padding, "pooling": pooling}
 
     def _run(self, op: Mlir) -> Report:
-        return functions.resize(op, self._shapes, self._function, **self._choices)
+        return functions.resize(
+            op, self._shapes, self._function, rules=self._rules, **self._choices
+        )
 
 
 class FixStrides(_Pass):
     """See `tosalint.fix_strides`."""
 
-    def __init__(self) -> None:
-        super().__init__("tosalint-fix-strides")
+    def __init__(self, *, rules: Iterable[Rule] = ()) -> None:
+        super().__init__("tosalint-fix-strides", rules)
 
     def _run(self, op: Mlir) -> Report:
-        return functions.fix_strides(op)
+        return functions.fix_strides(op, rules=self._rules)

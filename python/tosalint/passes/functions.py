@@ -8,6 +8,8 @@ from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.record import Report
 from tosalint.driver import resizing
 from tosalint.driver.live import LiveDocument
+from tosalint.driver.registries import registry_for
+from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.features.input_shapes import check_shape
 from tosalint.features.resize.request import Choices
@@ -15,26 +17,28 @@ from tosalint.features.sizes import FunctionSizes
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
-from tosalint.rules.registry import Registry
+from tosalint.rules.users.rule import Rule
 
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
 
-def _driver(module: Mlir) -> Driver:
-    return Driver(LiveDocument(operation_of(module), Registry()))
+def _driver(module: Mlir, rules: Iterable[Rule]) -> Driver:
+    return Driver(LiveDocument(operation_of(module), registry_for(Settings(), rules)))
 
 
-def verify(module: Mlir) -> Report:
+def verify(module: Mlir, *, rules: Iterable[Rule] = ()) -> Report:
     """Report every error in a module or function, using inferred shapes. Changes nothing."""
-    return Report(tuple(_driver(module).verify()))
+    return Report(tuple(_driver(module, rules).verify()))
 
 
-def infer_shapes(module: Mlir, convert_function_boundaries: bool = False) -> Report:
+def infer_shapes(
+    module: Mlir, convert_function_boundaries: bool = False, *, rules: Iterable[Rule] = ()
+) -> Report:
     """Refine the result types in a module or function, unless it has an error.
 
     `convert_function_boundaries` refines the functions' result types too.
     """
-    driver = _driver(module)
+    driver = _driver(module, rules)
     convert = convert_function_boundaries and not _has_outside_user(module, driver)
     return Report(tuple(driver.infer(convert) or driver.verify()))
 
@@ -47,9 +51,11 @@ def _has_outside_user(module: Mlir, driver: Driver) -> bool:
     return root.symbol in table.call_targets | table.escaped
 
 
-def sizes(module: Mlir, function: str | None = None) -> list[FunctionSizes]:
+def sizes(
+    module: Mlir, function: str | None = None, *, rules: Iterable[Rule] = ()
+) -> list[FunctionSizes]:
     """The legal input sizes of each public function, or of the named one."""
-    return _driver(module).sizes(function)
+    return _driver(module, rules).sizes(function)
 
 
 def checked_shapes(input_shapes: InputShapes) -> dict[int, Dims]:
@@ -62,9 +68,15 @@ def checked_shapes(input_shapes: InputShapes) -> dict[int, Dims]:
     return shapes
 
 
-def specialize(module: Mlir, input_shapes: InputShapes, function: str | None = None) -> Report:
+def specialize(
+    module: Mlir,
+    input_shapes: InputShapes,
+    function: str | None = None,
+    *,
+    rules: Iterable[Rule] = (),
+) -> Report:
     """Make a function static for the shapes given by argument number, unless one is illegal."""
-    return Report(tuple(_driver(module).specialize(checked_shapes(input_shapes), function)))
+    return Report(tuple(_driver(module, rules).specialize(checked_shapes(input_shapes), function)))
 
 
 def resize(
@@ -74,6 +86,7 @@ def resize(
     *,
     padding: str | None = None,
     pooling: str | None = None,
+    rules: Iterable[Rule] = (),
 ) -> resizing.ResizeReport:
     """Move a static function to other input sizes, or change nothing and report what is in the way.
 
@@ -81,11 +94,11 @@ def resize(
     what was changed and assumed.
     """
     choices = Choices.parse(padding, pooling)
-    return resizing.resize(_driver(module), checked_shapes(input_shapes), function, choices)
+    return resizing.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
 
 
-def fix_strides(module: Mlir) -> Report:
+def fix_strides(module: Mlir, *, rules: Iterable[Rule] = ()) -> Report:
     """Make each window whose stride leaves a remainder round down. Reports the errors left."""
-    driver = _driver(module)
+    driver = _driver(module, rules)
     driver.fix_strides()
     return Report(tuple(driver.verify()))

@@ -101,7 +101,8 @@ def stretched(elements: Elements, shape: Shape, is_batch: bool) -> Sequence[Scal
     if len(values) == 1:
         sizes = {prod(f.old for f in changing), *(f.old for f in changing)}
         baked = (number for size in sizes for number in (size, 1 / size))
-        return None if any(is_near(values[0], n, elements.type.element) for n in baked) else values
+        is_baked = any(is_near(values[0], number, elements.type.element) for number in baked)
+        return None if is_baked and not is_batch else values
     if prod(extent.new for extent in shape) > MOST_ELEMENTS:
         return None
     repeated = _repeated(values, shape)

@@ -7,7 +7,7 @@ from tosalint.graph.attributes import Attribute, Elements, Integers, Number
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, TensorType, element_named
+from tosalint.graph.types import Dims, TensorType, dims_of, element_named
 from tosalint.rules.quirks import constant_behind
 
 Notes = dict[str, list[Op]]
@@ -64,7 +64,7 @@ class Editor:
         return self.patch.insert(user, name, operands, result, attributes)
 
     def reshape(self, user: Op, value: Value, dims: Dims) -> Value:
-        if TensorType(dims, *tensor_type(value)[1:]) == self.patch.type_of(value):
+        if dims_of(self.patch.type_of(value)) == dims:
             return value
         return self.add(user, "tosa.reshape", [value, self.shape(user, dims)], dims)
 

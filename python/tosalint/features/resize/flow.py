@@ -54,8 +54,8 @@ class Flow:
         self.unmet: dict[Origin, int] = {}
         """The open sizes that no other dim has confirmed."""
         self.changing_sizes: set[int] = set()
-        self.positions: set[Value] = set()
-        """The values that count along a changing dim."""
+        self.positions: dict[Value, int] = {}
+        """The constants that count along a changing dim, with their last position."""
         self.gains: dict[Op, tuple[int, int]] = {}
         """For each tosa.resize, the product of its numerators, old and new."""
         self._shapes: dict[Value, Shape] = {}
@@ -65,7 +65,7 @@ class Flow:
         changing = [factor for extent in shape for factor in extent.factors if factor.changes]
         if self.job.is_batch and len(changing) > 1:
             raise self.mixing(op, "pairs each sample with the others")
-        grown = next((factor for factor in changing if factor.old == 1), None)
+        grown = next((f for f in changing if f.old == 1 < f.new and not f.is_restored), None)
         if grown and not self.job.second_readings:
             raise RefusalError(
                 op,
@@ -105,14 +105,12 @@ class Flow:
                 self.editor.patch.set_operand(op, position, new)
                 self.editor.note("extended the pattern of a constant to the new size", op)
                 if constants.is_positions(elements):
-                    self.positions.add(new)
+                    self.positions[new] = int(values[-1])
         return self._constants[op, position]
 
     def mixing(self, op: Op, how: str) -> RefusalError:
-        help = (
-            "a model of batch 1 can be moved to any batch; export it so, if that is what it means"
-        )
-        return RefusalError(op, f"{how}, so the samples of the batch do not stay apart", help)
+        help = "if the samples are meant to be independent, export the model with batch 1"
+        return RefusalError(op, f"{how}, so the samples of the batch may mix", help)
 
     def meet(self, op: Op, what: str, extents: Sequence[Extent]) -> Extent:
         """The one extent of dims that were equal, and must be so again."""
@@ -126,7 +124,7 @@ class Flow:
             return
         if best.new != other.new:
             sizes = f"{best.new} in one operand and {other.new} in another"
-            raise RefusalError(op, f"would have {what} {sizes}; both were {best.old}")
+            raise RefusalError(op, f"would get {sizes} for {what}, where both had {best.old}")
         if self.job.is_batch and _rows_of_sample(best) != _rows_of_sample(other):
             raise self.mixing(op, f"has the batch at two places within {what}")
         for one, witness in ((best, other), (other, best)):
@@ -155,7 +153,7 @@ class Flow:
         if value in self.model.constants and not other.is_open and extent.new != other.new:
             raise RefusalError(
                 op,
-                f"would get {extent.new} {what}, but its weight is for {other.new}",
+                f"would get {extent.new} for {what}, but its weight has {other.new}",
                 remarks=_made_here(value, "the weight"),
             )
         self.meet(op, what, [extent, other])

@@ -158,9 +158,9 @@ def _split(flow: Flow, op: Op, factor: Factor, major: int) -> Sequence[Factor] |
 
 def product(flow: Flow, op: Op, inner: int = 1) -> Shape:
     (batch, rows, depth), right = flow.operand(op), flow.operand(op, 1)
-    flow.contract(op, "columns", depth, 1, inner)
+    flow.contract(op, "the inner dim", depth, 1, inner)
     batches = [batch, right[0]] if right[0].old == batch.old else [batch]
-    return flow.meet(op, "a batch of", batches), rows, right[3 - inner]
+    return flow.meet(op, "dim 0", batches), rows, right[3 - inner]
 
 
 def gather(flow: Flow, op: Op) -> Shape:
@@ -173,4 +173,4 @@ def gather(flow: Flow, op: Op) -> Shape:
         raise RefusalError(op, message, EXPORT_AGAIN)
     count = Extent.of(sizes_of(op.results[0])[1] // indices[1].old)
     picked = Extent(indices[1].factors + count.factors)
-    return flow.meet(op, "a batch of", [batch, indices[0]]), picked, channels
+    return flow.meet(op, "dim 0", [batch, indices[0]]), picked, channels

@@ -16,6 +16,9 @@ from tosalint.graph.ops import Op, Value
 from tosalint.rules.quirks import constant_behind
 
 _SHIFTS = range(2, 63)
+_COUNTING = ("tosa.add", "tosa.sub", "tosa.mul", "tosa.intdiv")
+_MOST_CHANNELS = 4096
+"""A size may be multiplied by another, but a large enough number is near a multiple by chance."""
 
 
 class _Trace(NamedTuple):
@@ -27,7 +30,8 @@ class _Trace(NamedTuple):
     """The old sizes that its elements grow with."""
     factor: Scalar | None = None
     """What it, or the terms of its sums, were last multiplied by."""
-    is_position: bool = False
+    last_position: int = 0
+    """If it is computed from a count along a changing dim: where that now ends."""
 
     @property
     def is_pending(self) -> bool:
@@ -49,8 +53,8 @@ class Means:
         """What the scale of a rescale must be multiplied by."""
 
     def _trace(self, op: Op, position: int) -> _Trace:
-        if self._flow.editor.patch.operands_of(op)[position] in self._flow.positions:
-            return _Trace(is_position=True)
+        if last := self._flow.positions.get(self._flow.editor.patch.operands_of(op)[position]):
+            return _Trace(last_position=last)
         return self._traces.get(op.operands[position], _Trace())
 
     def hand_on(self, source: Value, target: Value) -> None:
@@ -75,6 +79,8 @@ class Means:
         elif kind == "elementwise" and self._model.role(op) not in ("view", "conversion"):
             trace = self._arithmetic(op)
         elif kind in ("window", "transposed window", "gather"):
+            if kind == "gather":
+                self._look_up(op)
             self.end_sum(op, 0)
             return
         self._traces[op.results[0]] = trace
@@ -83,15 +89,26 @@ class Means:
         """The operand is used as it is, with no divisor after its sums."""
         trace = self._trace(op, position)
         if trace.is_pending:
-            self._check(op, trace.factor, trace.sizes, "sums terms that were multiplied by")
-            self._flow.editor.note("assumed that a sum with no divisor is no mean", op)
+            sums = (
+                m for m in self._model.makers(op.operands[position]) if self._model.kind(m) == "sum"
+            )
+            last = next(sums, op)
+            self._check(last, trace.factor, trace.sizes, "sums terms that were multiplied by")
+            self._flow.editor.note("assumed that a sum with no divisor is no mean", last)
+
+    def _look_up(self, op: Op) -> None:
+        last, rows = self._trace(op, 1).last_position, sizes_of(op.operands[0])[1]
+        if last >= rows:
+            raise RefusalError(op, f"would look up position {last} in a table of {rows} rows")
 
     def _product(self, op: Op) -> _Trace:
         sizes = _old_sizes(self._flow.operand(op)[2])
         for position in (0, 1):
             self.end_sum(op, position)
-            self._check(op, self._trace(op, position).factor, sizes, "sums terms multiplied by")
-        return _Trace(sizes=sizes, is_position=any(self._trace(op, n).is_position for n in (0, 1)))
+            self._check(
+                op, self._trace(op, position).factor, sizes, "sums terms that were multiplied by"
+            )
+        return _merged([self._trace(op, 0), self._trace(op, 1)])._replace(sizes=sizes)
 
     def _resampling(self, op: Op) -> None:
         """Integer interpolation leaves its results scaled by the numerators."""
@@ -122,9 +139,11 @@ class Means:
                 return merged
         for position in positions if op.name != "tosa.reciprocal" else ():
             self.end_sum(op, position)
+        if not is_float(tensor_type(op.results[0]).element) and op.name not in _COUNTING:
+            merged, traces = merged._replace(sizes=frozenset()), []  # fixed-point arithmetic
         known = [number for number in numbers.values() if number is not None]
         for number in known:
-            if merged.is_position and number not in (0, 1, -1) and op.name != "tosa.select":
+            if merged.last_position and number not in (0, 1, -1) and op.name != "tosa.select":
                 message = f"computes with positions and {number:.6g}, which may stem from a size"
                 raise RefusalError(op, message, EXPORT_AGAIN)
             self._check(op, number, merged.sizes, "has the constant", scales)
@@ -132,10 +151,13 @@ class Means:
         count = prod(sizes_of(op.results[0]))
         kept = [t for n, t in enumerate(traces) if prod(sizes_of(op.operands[n])) == count]
         is_flag = tensor_type(op.results[0]).element.bits == 1
+        last = merged.last_position + (
+            merged.last_position > 0 and op.name == "tosa.add" and 1 in known
+        )
         return _Trace(
             sizes=frozenset() if is_flag else _merged(kept).sizes,
             factor=known[0] if known and op.name == "tosa.mul" else None,
-            is_position=merged.is_position and not is_flag,
+            last_position=0 if is_flag else last,
         )
 
     def _check(
@@ -202,7 +224,7 @@ class Means:
 
 def _merged(traces: Sequence[_Trace]) -> _Trace:
     sizes = frozenset(size for trace in traces for size in trace.sizes)
-    return _Trace(sizes=sizes, is_position=any(trace.is_position for trace in traces))
+    return _Trace(sizes=sizes, last_position=max((t.last_position for t in traces), default=0))
 
 
 def _counts(sums: Sequence[Extent]) -> Iterator[list[tuple[int, int]]]:
@@ -221,8 +243,9 @@ def _stems_from(number: float, size: int, scales: bool) -> bool:
     if not scales:
         return number in (size, size - 1)
     times = max(number, 1 / number)
-    likely = size - 1, sqrt(size), size / (size - 1), size * max(round(min(times, 1e18) / size), 1)
-    return any(isclose(times, value, rel_tol=1e-6) for value in likely)
+    multiple = size * min(max(round(min(times, 1e18) / size), 1), _MOST_CHANNELS)
+    likely = size - 1, sqrt(size), size / (size - 1), multiple
+    return any(isclose(times, value, rel_tol=2e-7) for value in likely)
 
 
 def _scaled(multiplier: Fraction, shift: int, bits: int) -> tuple[int, int]:

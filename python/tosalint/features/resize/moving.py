@@ -7,10 +7,10 @@ from itertools import islice
 from tosalint.diagnostics.text import listed
 from tosalint.features.resize.editor import Editor
 from tosalint.features.resize.extents import Extent, Shape
-from tosalint.features.resize.flow import Job
+from tosalint.features.resize.flow import Flow, Job
 from tosalint.features.resize.model import Model, Sizes, body_of, sizes_of
 from tosalint.features.resize.padding import Survey
-from tosalint.features.resize.request import Choices, RefusalError
+from tosalint.features.resize.request import Choices, QuestionError, RefusalError
 from tosalint.features.resize.tracing import traced
 
 Request = Mapping[int, Sizes]
@@ -34,7 +34,7 @@ def _works(job: Job, arguments: Mapping[int, Shape]) -> bool:
     return False
 
 
-def _moved(job: Job, request: Request) -> Editor:
+def _moved(job: Job, request: Request) -> Flow:
     arguments = {
         index: tuple(map(Extent.of, _old(job.model, index), sizes))
         for index, sizes in request.items()
@@ -47,23 +47,52 @@ def _moved(job: Job, request: Request) -> Editor:
         for group in (ops, *singles):
             if _works(job._replace(second_readings=set(group)), arguments):
                 raise flow.doubts[group[0]].refusal
+    return flow
+
+
+def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
+    """From a batch above 1, which must be all that changes. Raises RefusalError.
+
+    With `must_lead`, each result needs the batch as the major factor of its dim 0.
+    """
+    try:
+        flow = _moved(Job(model, Survey(model), Choices(), is_batch=True), request)
+    except RefusalError as refusal:
+        refusal.advise(_left_behind(model, request))
+        raise
+    last = body_of(model.function).ops[-1]
+    for position, value in enumerate(last.operands if must_lead else ()):
+        factors = [
+            factor for extent in flow.operand(last, position)[:1] for factor in extent.factors
+        ]
+        if not (factors and factors[0].changes):
+            message = (
+                f"makes result {position}, whose dim 0 is not the batch, as `?` needs it to be"
+            )
+            raise RefusalError(next(model.makers(value), last), message)
     return flow.editor
-
-
-def with_batch(model: Model, request: Request) -> Editor:
-    """From a batch above 1, which must be all that changes. Raises RefusalError."""
-    return _moved(Job(model, Survey(model), Choices(), is_batch=True), request)
 
 
 def with_sizes(model: Model, request: Request, choices: Choices) -> Editor:
     """Raises RefusalError."""
     job = Job(model, Survey(model), choices)
     try:
-        return _moved(job, request)
+        return _moved(job, request).editor
     except RefusalError as refusal:
-        if advice := _Search(job, request).advice():
-            refusal.advise(advice)
+        if not isinstance(refusal, QuestionError):
+            refusal.advise(_left_behind(model, request) or _Search(job, request).advice())
         raise
+
+
+def _left_behind(model: Model, request: Request) -> str | None:
+    """The advice for an argument that keeps its shape, although another's like dim changes."""
+    pairs = (zip(_old(model, index), sizes, strict=True) for index, sizes in request.items())
+    changing = {old for dims in pairs for old, new in dims if old != new and old > 1}
+    for value in body_of(model.function).arguments:
+        sizes = sizes_of(value)
+        if request.get(value.index, sizes) == sizes and changing.intersection(sizes):
+            return f"argument {value.index} is still {value.type}; it may need a new shape too"
+    return None
 
 
 class _Search:
@@ -83,7 +112,7 @@ class _Search:
         changes = sorted({dim for dims in self._dims.values() for dim in dims if dim[1] != dim[2]})
         nearest = {change: self._nearest(change) for change in changes}
         sizes = {change: found[0] for change, found in nearest.items() if found}
-        if all(found == [change[1]] or not found for change, found in nearest.items()):
+        if all(size == new for (_, _, new), size in sizes.items()):
             return None
         if len(sizes) < len(changes) or not self._works(sizes):
             return None
@@ -92,7 +121,7 @@ class _Search:
             for (axis, _, new), found in nearest.items()
             if found != [new]
         ]
-        return f"the nearest size that works is {listed(offers)}"
+        return f"the nearest size that works is {', and '.join(offers)}"
 
     def _works(self, sizes: Mapping[_Change, int]) -> bool:
         request = {

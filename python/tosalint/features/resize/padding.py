@@ -9,7 +9,7 @@ from math import prod
 from typing import NamedTuple
 
 from tosalint.features.resize.model import Model, sizes_of
-from tosalint.features.resize.request import Choices, RefusalError
+from tosalint.features.resize.request import Choices, QuestionError, RefusalError
 from tosalint.graph.ops import Op, Value
 from tosalint.rules.tosa.axes import is_pool
 from tosalint.shapes.frameworks import tosa_window
@@ -188,14 +188,14 @@ class Survey:
             return choices.rounding, f"assumed {choices.rounding} mode, as asked"
         if any(CEIL in readings for readings in self._pools.values()):
             message = "may round down or up, as another pool does; the two differ at the new size"
-            raise RefusalError(op, message, "say which with --pooling=floor or --pooling=ceil")
+            raise QuestionError(op, message, "say which with --pooling=floor or --pooling=ceil")
         return FLOOR, "assumed that pools round down; if they round up, use --pooling=ceil"
 
 
-def _either_padding(op: Op, found: Sliding) -> RefusalError:
+def _either_padding(op: Op, found: Sliding) -> QuestionError:
     other = "symmetric padding" if found.is_padded else "no padding (VALID)"
     message = f"fits both TensorFlow's SAME and {other}, which differ at the new size"
-    return RefusalError(op, message, "say which with --padding=same or --padding=symmetric")
+    return QuestionError(op, message, "say which with --padding=same or --padding=symmetric")
 
 
 def uneven_pads(window: Window[int], size: int) -> Sequence[Pads | None]:

@@ -40,10 +40,13 @@ class RefusalError(Exception):
     ) -> None:
         self.finding = Finding(op, Code.CANNOT_RESIZE, message, remarks=remarks, help=help)
 
-    def advise(self, help: str) -> None:
-        self.finding = self.finding._replace(
-            help="; ".join(filter(None, [self.finding.help, help]))
-        )
+    def advise(self, help: str | None) -> None:
+        both = "; ".join(filter(None, [self.finding.help, help]))
+        self.finding = self.finding._replace(help=both or None)
+
+
+class QuestionError(RefusalError):
+    """The size can work, once the user has said which of two readings is meant."""
 
 
 EXPORT_AGAIN = "export the model again at the new size"

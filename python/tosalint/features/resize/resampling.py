@@ -62,8 +62,7 @@ def resampling(flow: Flow, op: Op) -> Shape:
         raise flow.mixing(op, "interpolates along the batch")
     scale, offset, border = (flow.model.entries(op, name) for name in ("scale", "offset", "border"))
     sizes = sizes_of(op.results[0])[1:3]
-    factors = {Fraction(size, e.old) for size, e in zip(sizes, spatial, strict=True) if size > 1}
-    is_scaled = len(factors - {Fraction(1)}) <= 1 and all(f.denominator == 1 for f in factors)
+    is_scaled = all(size % extent.old == 0 for size, extent in zip(sizes, spatial, strict=True))
     outputs, grids = [], []
     for index, (extent, size) in enumerate(zip(spatial, sizes, strict=True)):
         if is_scaled and extent.old > 1 and size > 1:

@@ -3,11 +3,12 @@
 from collections.abc import Container, Sequence
 from math import prod
 
-from tosalint.features.resize.editor import Editor, axis_attribute
+from tosalint.features.reshaping import joined_shape
+from tosalint.features.resize.editor import Editor
 from tosalint.features.resize.model import Sizes, body_of, sizes_of
 from tosalint.features.resize.request import RefusalError
 from tosalint.graph.ops import Op, Value
-from tosalint.graph.types import Dims, ShapeType, dims_of
+from tosalint.graph.types import Dims
 
 
 class Stacks:
@@ -28,8 +29,6 @@ class Stacks:
         return self.batch, *sizes
 
     def view(self, user: Op, value: Value, dims: Dims) -> Value:
-        if dims_of(self.editor.patch.type_of(value)) == dims:
-            return value
         if (key := (self.editor.model.blocks[user], value, dims)) not in self._made:
             self._made[key] = self.editor.reshape(user, value, dims)
         return self._made[key]
@@ -56,7 +55,7 @@ class Stacks:
             self.editor.patch.set_operand(op, position, value)
 
     def _multiples(self, user: Op, rank: int) -> Value:
-        ones, patch = (1,) * (rank - 1), self.editor.patch
+        ones = (1,) * (rank - 1)
         if self.batch:
             return self.editor.shape(user, (self.batch, *ones))
         arguments = body_of(self._functions[user]).arguments
@@ -64,10 +63,4 @@ class Stacks:
         if not sources:
             raise RefusalError(user, "needs the size of the batch, which no argument here tells")
         self.editor.note("read the batch with tosa.dim, which needs TOSA 1.1's shape ops", user)
-        size = patch.insert(
-            user, "tosa.dim", sources[:1], ShapeType(1), {"axis": axis_attribute(0)}
-        )
-        if not ones:
-            return size
-        parts = size, self.editor.shape(user, ones)
-        return patch.insert(user, "tosa.concat_shape", parts, ShapeType(rank))
+        return joined_shape(self.editor.patch, user, [(sources[0], 0), *ones])

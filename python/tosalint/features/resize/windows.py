@@ -3,11 +3,13 @@
 from tosalint.features.resize.extents import Extent, Factor, Shape, new_sizes, unchanged
 from tosalint.features.resize.flow import Doubt, Flow
 from tosalint.features.resize.model import sizes_of
-from tosalint.features.resize.padding import Pads, Sliding, pads_for, uneven_pads
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.padding import SAME, Pads, Sliding, pads_for, uneven_pads
+from tosalint.features.resize.request import EXPORT_AGAIN, QuestionError, RefusalError
 from tosalint.graph.ops import Op
 from tosalint.shapes.window import Window, positions, refit
 from tosalint.solver.forms import resolve
+
+_USUAL_KERNEL = 2
 
 
 def _parts(flow: Flow, op: Op) -> tuple[Extent, Shape, Extent]:
@@ -19,7 +21,7 @@ def _parts(flow: Flow, op: Op) -> tuple[Extent, Shape, Extent]:
     if (weight := operands.get("weight", operands.get("weight_data"))) is None:
         return batch, tuple(spatial), channels
     is_depthwise = "M" in flow.model.sites[op].letters
-    flow.contract(op, "channels", channels, weight, -2 if is_depthwise else -1)
+    flow.contract(op, "the channels", channels, weight, -2 if is_depthwise else -1)
     return batch, tuple(spatial), Extent.of(sizes_of(op.results[0])[-1])
 
 
@@ -47,6 +49,8 @@ def window(flow: Flow, op: Op) -> Shape:
             overhang = max(old_sizes[index] - extent.old, 0)
             factor = Factor(old_sizes[index], size, overhang=overhang, is_guess=is_whole)
             outputs.append(Extent.single(factor))
+    if _may_be_adaptive(sliding) and new_sizes(tuple(outputs)) == old_sizes:
+        _require_fixed(flow, op, spatial)
     is_changed = flow.editor.set_list(op, "pad", flat)
     if is_cut := tuple(kept) != new_sizes(spatial):
         for position in flow.model.data(op):
@@ -72,6 +76,9 @@ def _new_pads(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> dict[int,
         reading, assumption = flow.job.survey.reading(op, flow.job.choices)
         flow.editor.note(assumption, op)
         outcomes = {under(reading)}
+    elif sliding.readings == {SAME} and any((n - w.size) % w.stride for w, n in changing.values()):
+        # TFLite's converter folds a padding layer into a convolution, and the result looks alike.
+        flow.editor.note("assumed that pads which equal TensorFlow's SAME are not fixed", op)
     found = {}
     for (index, (old, size)), pads in zip(changing.items(), outcomes.pop(), strict=True):
         if pads is None:
@@ -94,6 +101,20 @@ def _pads(op: Op, reading: str | None, old: Window[int], size: int) -> Pads | No
         )
         raise RefusalError(op, message, EXPORT_AGAIN)
     return first
+
+
+def _may_be_adaptive(sliding: Sliding) -> bool:
+    """Whether a pool cuts its input into equal parts, larger than layers usually ask for."""
+    is_tiling = all(w.kernel == w.stride and w.before == w.after == 0 for w in sliding.windows)
+    is_large = any(window.kernel > _USUAL_KERNEL for window in sliding.windows)
+    return sliding.is_pool and is_tiling and is_large and not _covers_input(sliding)
+
+
+def _require_fixed(flow: Flow, op: Op, spatial: Shape) -> None:
+    is_mean = "acc_type" in op.attributes
+    if is_mean and any(e.changes for e in spatial) and flow.job.choices.whole_pools != "fixed":
+        message = "may be an adaptive pool, whose kernel would follow the new size"
+        raise QuestionError(op, message, "if its kernel is fixed, say so with --pooling=fixed")
 
 
 def _spans(window: Window[int]) -> bool:
@@ -120,7 +141,7 @@ def _is_global(flow: Flow, op: Op, sliding: Sliding) -> bool:
         "both work at the new size, with different results"
     )
     help = "say which with --pooling=global or --pooling=fixed"
-    flow.doubts[op] = Doubt("pool", RefusalError(op, message, help))
+    flow.doubts[op] = Doubt("pool", QuestionError(op, message, help))
     return True
 
 
