@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Dims
-from tosalint.rules.facts import Fact, Tensor
+from tosalint.rules.facts import Fact
 from tosalint.rules.site import Site
 
 
@@ -16,7 +16,8 @@ class Frame:
         """A function, or the module whose other ops these are."""
         self.facts: dict[Value, Fact] = {}
         """Each as it stood when the value was made: a type never rests on a later op."""
-        self.ranked: dict[Value, Tensor] = {}
+        self.ranked: dict[Value, Fact] = {}
+        """What a use has shown of a value whose type says less."""
         self.calls: dict[Op, Frame] = {}
         self.sites: dict[Op, Site] = {}
         """Of the well-formed ops. Like ops share one, unless the analysis is detailed."""

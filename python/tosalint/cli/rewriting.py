@@ -7,42 +7,71 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from tosalint.cli.output import say, write_output
-from tosalint.diagnostics.record import Report, RequestError
+from tosalint.diagnostics.record import RequestError
+from tosalint.driver.files import display_name
+from tosalint.driver.opening import Opened
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
 from tosalint.graph.ops import Syntax
+from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff
 from tosalint.syntax.source import Edit, Source
+
+_BY_SUFFIX = {".mlirbc": BYTECODE, ".tosa": FLATBUFFER}
+
+
+def _binary_kind(path: str) -> str | None:
+    return _BY_SUFFIX.get(os.path.splitext(path)[1].lower())
 
 
 def write_module(path: str, document: TextDocument, driver: Driver, syntax: Syntax | None) -> None:
-    """As edits to the text, unless there is no text to keep or another syntax is asked for."""
-    source = document.piece.source
-    if syntax is None and not source.converted_to:
+    """As edits to the text, unless there is no text to keep or another form is asked for."""
+    source, kind = document.piece.source, _binary_kind(path)
+    if syntax or kind or source.converted_to:
+        from tosalint.driver.saving import saved
+
+        write_output(path, saved(document, driver, kind, syntax))
+    else:
         write_output(path, source.written(document.edits()))
-        return
-    from tosalint.driver.running import Output, run_pipeline
-    from tosalint.mlir.bundled import new_context
-
-    output = Output(syntax, with_locations=any(op.location for op in document.reader.root.walk()))
-    diagnostics, chunks = run_pipeline(document, driver, [], new_context(True), output)
-    Report(tuple(diagnostics)).raise_for_errors()
-    write_output(path, chunks or ())
 
 
-def check_destination(options: Namespace, source: Source) -> None:
-    if options.in_place and (options.file == "-" or source.converted_to):
-        raise RequestError(f"{source.name} is not a text file that can be replaced; use -o")
+def check_destination(options: Namespace) -> None:
+    if options.in_place and not os.path.isfile(options.file):
+        name = display_name(options.file)
+        raise RequestError(f"{name} is not a file that can be replaced; use -o")
 
 
-def write_edits(options: Namespace, source: Source, edits: Sequence[Edit]) -> None:
-    """To where `-o`, `--in-place` or `--diff` says."""
-    if options.diff:
-        _print_diff(source, edits)
-    elif options.output:
-        # MLIR's tools read neither UTF-16 nor a byte-order mark, so only the file itself keeps them.
-        write_output(options.output, source.written(edits))
-    elif edits:
-        write_output(options.file, _encoded(source.written(edits), source.encoding))
+class Rewritten:
+    """A file whose modules have been changed. Raises DiagnosticError if it cannot be written."""
+
+    def __init__(self, source: Source, opened: Sequence[Opened]) -> None:
+        self._source, self._opened = source, opened
+        self.edits = [edit for document, _ in opened for edit in document.edits()]
+
+    def deliver(self, options: Namespace) -> None:
+        """To where `-o`, `--in-place` or `--diff` says."""
+        source, edits = self._source, self.edits
+        if options.diff:
+            _print_diff(source, edits)
+        elif options.output:
+            # MLIR's tools read neither UTF-16 nor a byte-order mark, so only the file keeps them.
+            write_output(options.output, self._chunks(_binary_kind(options.output)))
+        elif edits and source.converted_to:
+            with open(options.file, "rb") as file:
+                kind = sniff(source.name, file.read(8))
+            write_output(options.file, self._chunks(kind))
+        elif edits:
+            write_output(options.file, _encoded(self._chunks(None), source.encoding))
+
+    def _chunks(self, kind: str | None) -> Iterable[bytes]:
+        if kind is None:
+            return self._source.written(self.edits)
+        if (count := len(self._opened)) > 1:
+            raise RequestError(
+                f"{self._source.name} holds {count} modules, but a binary file has one"
+            )
+        from tosalint.driver.saving import saved
+
+        return saved(*self._opened[0], kind)
 
 
 def _encoded(chunks: Iterable[bytes], encoding: str) -> Iterable[bytes]:

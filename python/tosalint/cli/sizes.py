@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from tosalint.cli.output import print_json, say
+from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.machine import Json, diagnostic_json, note_json
 from tosalint.driver.opening import open_module
@@ -43,6 +43,7 @@ def _print(function: FunctionSizes) -> None:
 def run(options: Namespace) -> int:
     with open_module(options.file, settings_for(options, options.file)) as (_, driver):
         functions = driver.sizes(options.function)
+        complain(driver.age())
     if options.format == "json":
         print_json({"functions": [_as_json(function) for function in functions]})
     else:

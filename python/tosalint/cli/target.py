@@ -56,10 +56,14 @@ def run(options: Namespace) -> int:
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
         errors = [found for found in driver.verify() if found.severity == "error"]
         answer = LeastTarget(None, {}, {}) if errors else least_target(driver.result)
+        age = driver.age()
     if options.format == "json":
-        print_json(_as_json(document, answer) | {"diagnostics": [*map(diagnostic_json, errors)]})
+        print_json(
+            _as_json(document, answer) | {"diagnostics": [*map(diagnostic_json, [*age, *errors])]}
+        )
     elif errors:
-        complain(errors)
+        complain([*age, *errors])
     else:
+        complain(age)
         _print(document, answer)
     return int(answer.target is None)

@@ -76,7 +76,8 @@ def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 def _others(first: Diagnostic, rest: list[Diagnostic]) -> list[str]:
     lines = [str(found.line) for found in rest[:_MOST_LINES]] + ["..."] * (len(rest) > _MOST_LINES)
     where = f"line{'s' * (len(rest) > 1)} {', '.join(lines)}"
-    return [f"{first._cause} stops {len(rest) + 1} ops in all; see also {where}"] if rest else []
+    verb = "stops" if first.severity == "error" else "stands in"
+    return [f"{first._cause} {verb} {len(rest) + 1} ops in all; see also {where}"] if rest else []
 
 
 def concise(diagnostic: Diagnostic, colour: bool = False) -> str:

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 
 from tosalint.analysis.findings import Finding, Waived
-from tosalint.analysis.findings import upstream_rejects as upstream_rejects
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.waivers import Waivers

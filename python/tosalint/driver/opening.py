@@ -1,6 +1,6 @@
 """From files to drivers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
@@ -14,10 +14,11 @@ from tosalint.driver.text import TextDocument
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
+Opened = tuple[TextDocument, Driver]
 _FOREIGN_DUMP = (Code.SYNTAX_ERROR, Code.UNKNOWN_OP, Code.INVALID_IR)
 
 
-def open_piece(piece: Piece, settings: Settings | None = None) -> tuple[TextDocument, Driver]:
+def open_piece(piece: Piece, settings: Settings | None = None) -> Opened:
     """Raises DiagnosticError unless the piece can be read whole."""
     settings = settings or Settings()
     document = TextDocument(piece, registry_for(settings))
@@ -28,19 +29,30 @@ def open_piece(piece: Piece, settings: Settings | None = None) -> tuple[TextDocu
     return document, driver
 
 
+def _filled(source: Source) -> list[Piece]:
+    pieces = split(source, "between ops")
+    return [piece for piece in pieces if not piece.is_blank] or pieces[:1]
+
+
+def _require_one(source: Source, count: int, reason: str) -> None:
+    if count > 1:
+        raise RequestError(f"{source.name} holds {count} modules or IR dumps, but {reason}")
+
+
+def open_pieces(source: Source, settings: Settings) -> list[Opened]:
+    pieces = _filled(source)
+    if settings.input_shapes:
+        _require_one(source, len(pieces), "an input shape is for one")
+    return [open_piece(piece, settings) for piece in pieces]
+
+
 @contextmanager
-def open_module(
-    path: str, settings: Settings | None = None
-) -> Iterator[tuple[TextDocument, Driver]]:
+def open_module(path: str, settings: Settings | None = None) -> Iterator[Opened]:
     """For the commands that work on one module."""
     with read_source(path) as source:
-        pieces = split(source, "between ops")
-        filled = [piece for piece in pieces if not piece.is_blank] or pieces
-        if (count := len(filled)) > 1:
-            raise RequestError(
-                f"{source.name} holds {count} modules or IR dumps, but this takes one"
-            )
-        yield open_piece(filled[0], settings)
+        pieces = _filled(source)
+        _require_one(source, len(pieces), "this takes one")
+        yield open_piece(pieces[0], settings)
 
 
 def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
@@ -51,7 +63,13 @@ def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 
 def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
     pieces, registry = split(source, "between ops"), registry_for(settings)
-    found = [in_order(Driver(TextDocument(piece, registry), settings).check()) for piece in pieces]
+    drivers = (Driver(TextDocument(piece, registry), settings) for piece in pieces)
+    return check_pieces(pieces, drivers)
+
+
+def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnostic]:
+    """With a driver for each piece of one file."""
+    found = [in_order(driver.check()) for driver in drivers]
     if any(piece.dump for piece in pieces):
         # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
         for piece, diagnostics in zip(pieces, found, strict=True):

@@ -27,7 +27,7 @@ class ParsedDocument(LiveDocument):
         self._printer = Printer(reader, self._spell_place if with_locations else None)
         printed = self._printer.text(text.root)
         try:
-            chunks = reader.weights.refilled(printed + self._sections(external=False))
+            chunks = reader.weights.refilled(printed + self._printer.sections(external=False))
             self._parsed = parse_unverified(chunks, context)
         except ParseError as error:
             help = (
@@ -46,11 +46,6 @@ class ParsedDocument(LiveDocument):
         line, column = source.line_and_column(start + offset)
         return f"loc({spell_string(source.name.encode(errors='replace').decode())}:{line}:{column})"
 
-    def _sections(self, external: bool) -> str:
-        reader = self.text.reader
-        spans = [section.span for section in reader.sections if section.is_external == external]
-        return "".join(f"\n{{-#\n  {reader.text[start:end]}\n#-}}\n" for start, end in spans)
-
     def _written_as(self, location: Mlir) -> Op | None:
         return self._printer.owner(parser_line(location) or 0)
 
@@ -68,4 +63,4 @@ class ParsedDocument(LiveDocument):
         is_safe = not any(context.is_registered_operation(op.name) for op in self.unaccepted)
         syntax = (syntax or self.text.syntax) if is_safe else "generic"
         yield from printing.as_text(self.module, syntax, self.registry.schemas, **options)
-        yield from self.text.reader.weights.refilled(self._sections(external=True))
+        yield from self.text.reader.weights.refilled(self._printer.sections(external=True))

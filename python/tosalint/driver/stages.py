@@ -19,6 +19,7 @@ from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims
 
 if TYPE_CHECKING:
+    from tosalint.features.fit.steps import Fitted
     from tosalint.features.sizes import FunctionSizes
     from tosalint.features.strides import Repair
 
@@ -150,19 +151,48 @@ class Driver:
 
     def assume_input_shapes(self) -> list[Diagnostic]:
         """Give the arguments the shapes of the settings, if they can have them."""
-        if not self.settings.input_shapes or self.document.faults():
+        shapes = self.settings.input_shapes
+        return self._assume(shapes, self.settings.function) if shapes else []
+
+    def _assume(self, shapes: Mapping[int, Dims], name: str | None) -> list[Diagnostic]:
+        if self.document.faults():
             return []
         from tosalint.features.input_shapes import entry_function, given_arguments
         from tosalint.features.specialize import with_arguments
 
         root = self.document.root
-        function = entry_function(root, self.settings.function)
-        arguments, contradictions = given_arguments(function, self.settings.input_shapes)
-        if not contradictions:
-            options = self.options._replace(entries={function: arguments})
-            result = analyse(root, self.document.registry, options)
-            self.commit(with_arguments(result, function), despite_errors=True)
-        return self.document.diagnostics(contradictions)
+        function = entry_function(root, name)
+        arguments, contradictions = given_arguments(function, shapes)
+        if contradictions:
+            return self.document.diagnostics(contradictions)
+        options = self.options._replace(entries={function: arguments})
+        result = analyse(root, self.document.registry, options)
+        self.commit(with_arguments(result, function), despite_errors=True)
+        if self.document.is_old:  # where a remainder meant floor mode
+            self.fix_strides()
+        self.settle(function.symbol)
+        return []
+
+    def settle(self, name: str | None) -> None:
+        """Write all that is known into the types of a function and its callees."""
+        from tosalint.features.input_shapes import entry_function
+        from tosalint.features.specialize import made_static
+
+        entry = entry_function(self.document.root, name)
+        self.commit(made_static(self.result, entry), despite_errors=True)
+
+    def fit(self) -> "Fitted":
+        """Rewrite what the target of the settings does not allow. A model with errors stays."""
+        from tosalint.features.fit.steps import Fitted, fitted
+
+        root = self.document.root
+        target = target_of(root, self.settings.target) if self.settings.target else None
+        if target is None or self.errors():
+            return Fitted(root, [], [])
+        outcome = fitted(self.result, target)
+        Report((*self.document.diagnostics(outcome.refusals),)).raise_for_errors()
+        Report((*self._write(outcome.root),)).raise_for_errors()
+        return outcome
 
     def infer(self, convert_results: bool) -> list[Diagnostic]:
         from tosalint.features.infer import refined
@@ -205,11 +235,13 @@ class Driver:
 
         if faults := self.document.faults():
             return faults
+        if self.document.is_old and (contradictions := self._assume(shapes, name)):
+            return contradictions
         root, registry = self.document.root, self.document.registry
         function = entry_function(root, name)
-        arguments, contradictions = given_arguments(function, shapes)
-        if contradictions:
-            return self.document.diagnostics(contradictions)
+        arguments, misfits = given_arguments(function, shapes)
+        if misfits:
+            return self.document.diagnostics(misfits)
         result = analyse(root, registry, self.options._replace(entries={function: arguments}))
         if errors := self.shown(result.errors):
             # If some sizes are legal, the given ones are the one mistake.

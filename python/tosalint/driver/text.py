@@ -14,15 +14,15 @@ from tosalint.graph.ops import MODULE, Op, Syntax
 from tosalint.graph.types import dims_of
 from tosalint.rules.registry import Registry
 from tosalint.syntax.pieces import Piece
-from tosalint.syntax.reader import Reader
+from tosalint.syntax.reader import KnownLines, Reader
 from tosalint.syntax.source import Edit
 from tosalint.syntax.statements import OLD_NAMES
 
 
 class TextDocument(Document):
-    def __init__(self, piece: Piece, registry: Registry) -> None:
+    def __init__(self, piece: Piece, registry: Registry, earlier: KnownLines | None = None) -> None:
         self.piece = piece
-        self.reader = Reader(piece.text, piece.source.weights, registry.schemas)
+        self.reader = Reader(piece.text, piece.source.weights, registry.schemas, earlier)
         self._root = self.reader.root
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)

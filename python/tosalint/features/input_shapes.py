@@ -78,7 +78,8 @@ def given_arguments(function: Op, shapes: InputShapes) -> tuple[list[Fact], list
         if merged := unify(Solver(), written, given):
             arguments[arg] = mapped(merged, resolve)
         else:
-            help = "only a dynamic dim can be chosen; export the model again to change the others"
+            help = "only a dynamic dim can be chosen here; `tosalint resize` changes a static one"
+            help = help if len(dims) == len(written.dims or ()) else "the rank cannot change"
             findings.append(Finding(function, Code.INPUT_SHAPE, message, help=help))
     return arguments, findings
 

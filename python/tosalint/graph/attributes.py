@@ -23,9 +23,12 @@ class Elements:
         type: TensorType,
         decode: Callable[[], Sequence[Scalar] | None],
         is_resource: bool = False,
+        is_elided: Callable[[], bool] = lambda: False,
     ) -> None:
         self.type = type
         self.is_resource = is_resource
+        self.is_elided = is_elided
+        """Tells that without decoding the data."""
         self._decode = decode
 
     @classmethod

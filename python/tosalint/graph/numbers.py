@@ -96,12 +96,31 @@ def nearest_float(value: float, element: Element) -> float:
     return FLOATS[element.name].nearest(value) if element.name in FLOATS else value
 
 
+def saturated(value: Scalar, element: Element) -> Scalar:
+    """The nearest that the type has; a finite number stays finite."""
+    if element.is_integer:
+        values = integer_range(element)
+        return min(max(value, values[0]), values[-1])
+    if element.name in FLOATS and math.isfinite(value):
+        value = min(max(value, -FLOATS[element.name].largest), FLOATS[element.name].largest)
+    return nearest_float(value, element)
+
+
+def pack(values: Sequence[Scalar], element: Element) -> bytes | None:
+    code = _code(element)
+    return struct.pack(f"<{len(values)}{code}", *values) if code else None
+
+
+def _code(element: Element) -> str | None:
+    if is_whole(element) and (code := _INTEGER_CODES.get(element.bits)):
+        return code.upper() if element.is_unsigned else code
+    return _FLOAT_CODES.get(element.name)
+
+
 def unpack(data: bytes, element: Element) -> Sequence[Scalar] | None:
     """Little-endian elements, each in whole bytes."""
-    size, code = element.bytes, _FLOAT_CODES.get(element.name)
-    if is_whole(element) and (code := _INTEGER_CODES.get(element.bits)) and element.is_unsigned:
-        code = code.upper()
-    if code:
+    size = element.bytes
+    if code := _code(element):
         return struct.unpack(f"<{len(data) // size}{code}", data)
     if not (is_whole(element) or element.name in FLOATS):
         return None

@@ -57,6 +57,8 @@ class Description(NamedTuple):
     hands_on: HandsOn = same_axis
     macs: str = ""
     """The letters whose product is the number of multiply-accumulates."""
+    counts_bits: bool = False
+    """Whether it gives another number for the same number in a wider type."""
     broadcasts: bool = False
     """Whether the operands that are not parameters do."""
     is_matrix_product: bool = False

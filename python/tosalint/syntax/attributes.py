@@ -213,6 +213,7 @@ class AttributeReader(TypeReader):
             written,
             lambda: literals.blob_elements(blobs.get(name), found.count, written.element, weights),
             is_resource=True,
+            is_elided=lambda: name not in blobs,
         )
         self.resource_uses.append((name, found))
         return found

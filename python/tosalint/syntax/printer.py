@@ -31,13 +31,19 @@ class Printer:
         self._firsts: list[int] = []
 
     def text(self, root: Op) -> str:
-        if self._reader.is_wrapped:
+        if self._reader.is_wrapped and not root.attributes:
             self._ops(next(root.blocks()), 0)
         else:
             self._op(root, 0)
         definitions = list(self._definitions("\n".join(self._lines)))[::-1]
         self._lines[:0], self._owners[:0] = definitions, [None] * len(definitions)
         return "\n".join([*self._lines, ""])
+
+    def sections(self, external: bool) -> str:
+        """Those that hold the resources."""
+        reader = self._reader
+        spans = [section.span for section in reader.sections if section.is_external == external]
+        return "".join(f"\n{{-#\n  {reader.text[start:end]}\n#-}}\n" for start, end in spans)
 
     def owner(self, line: int) -> Op | None:
         if not self._firsts:

@@ -1,7 +1,7 @@
 """The reader of MLIR text. It always gives a graph, and the faults that it met beside it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from tosalint.diagnostics.codes import Code
@@ -27,6 +27,7 @@ _LINE = re.compile(
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
 _END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
+_NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
@@ -34,10 +35,15 @@ _UNNAMED = Template("", {}, (), "broken")
 
 Results = list[tuple[Use, int]]
 """Each name before the `=`, with the number of results that it stands for."""
+KnownLines = Mapping[tuple[str, str], tuple[Template, list[Type]]]
+"""By the text before and behind an op's operands: the op, and the types of those."""
 
 
 class Reader(StatementReader):
-    def __init__(self, text: str, weights: Weights, schemas: Schemas) -> None:
+    def __init__(
+        self, text: str, weights: Weights, schemas: Schemas, earlier: KnownLines | None = None
+    ) -> None:
+        """`earlier` are the `lasting_lines` of another text, which then need not be read again."""
         super().__init__(text, weights, schemas)
         self.faults: list[ReadError] = []
         self.is_wrapped = True
@@ -55,6 +61,7 @@ class Reader(StatementReader):
         self._scopes = Scopes(self.faults)
         self._statements: dict[Op, Statement] = {}
         self._known_lines: dict[tuple[str, str], tuple[Template, list[Type]]] = {}
+        self._earlier = earlier or {}
         self._locations: dict[str, Location | int] = {}
         """By their text; for an alias that is defined later, where it is first used."""
         self._successors: list[Use] = []
@@ -147,7 +154,7 @@ class Reader(StatementReader):
             if tail[-1:] == ")" and (cut := tail.rfind(" loc(")) >= 0:
                 tail, location = tail[:cut], tail[cut + 1 :]
             names = operand_names.split(", ") if operand_names else []
-            known = lines.get((head, tail))
+            known = lines.get((head, tail)) or self._recalled((head, tail))
             if known is None:
                 if (op := self._op(block)).template.is_unread or op in self._statements:
                     continue
@@ -179,6 +186,22 @@ class Reader(StatementReader):
             values[name] = value = Value(template.result_types[0], op, 0, name)
             op.results = (value,)
             ops.append(op)
+
+    def _recalled(self, line: tuple[str, str]) -> tuple[Template, list[Type]] | None:
+        if known := self._earlier.get(line):
+            self._known_lines[line] = known
+            self.syntax = "keyword" if known[0].form == "keyword" else self.syntax
+        return known
+
+    def lasting_lines(self) -> KnownLines:
+        """Those that mean the same in any text. Call it once: it lets go of the earlier ones."""
+        earlier, self._earlier = self._earlier, {}
+        aged = self.stale | {op.template for op in self.dated}
+        return {
+            line: known
+            for line, known in self._known_lines.items()
+            if line in earlier or not (known[0] in aged or _NEEDS_FILE.search(line[1]))
+        }
 
     def _is_location(self, line: re.Match[str], location: str) -> bool:
         before, self.at = self.at, line.end() - len(location)

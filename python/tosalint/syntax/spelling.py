@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tosalint.graph import attributes as plain
 from tosalint.graph.attributes import Attribute, Elements, Signature, spell_array
+from tosalint.graph.numbers import pack
 from tosalint.graph.ops import Op, Syntax, Template, Value
 from tosalint.graph.schema import ENUMS, Schema
 from tosalint.graph.types import OtherType, ShapeType, TensorType
@@ -12,6 +13,7 @@ from tosalint.syntax.cursor import WORD
 from tosalint.syntax.literals import spell_scalar
 from tosalint.syntax.types import spell_signature
 
+_MOST_LISTED = 100
 _WORD = re.compile(WORD)
 
 
@@ -27,6 +29,8 @@ def spell_name(name: str) -> str:
 
 def _spell_elements(elements: Elements) -> str:
     dims, element, _ = elements.type
+    if len(elements.stored or ()) > _MOST_LISTED and (data := pack(elements.stored or (), element)):
+        return f'dense<"0x{data.hex().upper()}"> : {elements.type.text}'
     items = [spell_scalar(value, element) for value in elements.stored or ()]
     if len(items) > 1:
         for dim in filter(None, reversed(dims or ())):

@@ -7,6 +7,7 @@ from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, listed
+from tosalint.features.fit.powers import undefined_powers
 from tosalint.features.target import type_needs
 from tosalint.features.target.names import (
     ATTRIBUTE,
@@ -39,7 +40,7 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     for op, need in unmet:
         finding = breach(op, need, parts)
         found.setdefault((op, finding.cause), finding)
-    return list(found.values())
+    return [*found.values(), *undefined_powers(result.root, result.registry)]
 
 
 def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:

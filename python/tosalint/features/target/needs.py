@@ -8,8 +8,10 @@ from typing import NamedTuple
 from tosalint.analysis.frames import by_owner, reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
+from tosalint.features.fit.tidying import is_plain_constant
 from tosalint.features.target import type_needs
 from tosalint.features.target.names import DRAFT, NO_LEVEL, PROFILES, is_of_the_draft, profiles_for
+from tosalint.features.target.type_needs import FIX
 from tosalint.graph.ops import MODULE, Block, Op
 from tosalint.graph.types import TensorType
 from tosalint.rules import combinations
@@ -22,7 +24,8 @@ from tosalint.solver.bounds import bounds
 from tosalint.solver.forms import resolve
 
 FOREIGN = "an op that is not TOSA"
-_STATIC = "`tosalint specialize` makes the sizes static and replaces each -1"
+_STATIC = "`tosalint specialize` makes the sizes static"
+_WILDCARD = f"{FIX} writes a size that is known, and `tosalint specialize` makes the others known"
 _PASS_IN = "pass the outer values into the region as operands"
 
 
@@ -92,7 +95,8 @@ def _of_types(site: Site, rule: Description) -> Requirement:
     if misfit := type_needs.misfit(site, rule):
         return _impossible(*misfit)
     options = [parts.union(rule.needs.split()) for parts in type_needs.options(site, rule)]
-    return _needing(combinations.spell_row(site, rule.types) if rule.types else "", options)
+    help = f"{FIX} narrows i64 to i32" if all("int64" in parts for parts in options) else None
+    return _needing(combinations.spell_row(site, rule.types) if rule.types else "", options, help)
 
 
 def _of_site(site: Site, rule: Description) -> Iterator[Requirement]:
@@ -111,7 +115,7 @@ def _of_site(site: Site, rule: Description) -> Iterator[Requirement]:
     for name in rule.wildcards.split():
         if isinstance(shape := site.fact(name), Shape) and -1 in map(resolve, shape.entries):
             yield _impossible(
-                f"{name} has a -1, which only the dialect allows", "a -1 in a shape", _STATIC
+                f"{name} has a -1, which only the dialect allows", "a -1 in a shape", _WILDCARD
             )
 
 
@@ -141,6 +145,7 @@ class _Gatherer:
                 depth += bool(op.regions)
             elif not (is_enclosed or op.template.form == "broken" or self._is_frame(op, rule)):
                 help = "the exporter could not lower it; replace it, or run it on another device"
+                help = f"{FIX} makes it a tosa.const" if is_plain_constant(op) else help
                 self.found.append((op, _impossible("is not an op of TOSA", FOREIGN, help)))
                 is_enclosed = True
             if op.regions:

@@ -28,7 +28,8 @@ _MICROSCALED = {
     "f4E2M1FN": "mx_fp4e2m1",
     "!tosa.mxint8": "mx_int8",
 }
-_NARROWER = {"f64": "f32", "ui8": "i8", "ui16": "i16", "ui32": "i32", "index": "i32"}
+_NARROWER = {"ui8": "i8", "ui16": "i16", "ui32": "i32", "index": "i32"}
+FIX = "`tosalint fix --target=...`"
 
 
 class Misfit(NamedTuple):
@@ -51,11 +52,19 @@ def misfit(site: Site, rule: Description) -> Misfit | None:
             nearest = _NARROWER.get(element.name, signless if signless in SPECIFIED else None)
             help = f"export or cast these values as {nearest or 'a type that TOSA has'}"
             if element.is_unsigned:
-                help += "; tosa.rescale reads or writes them as unsigned with input_unsigned or output_unsigned"
+                help += (
+                    "; tosa.rescale takes them as unsigned with input_unsigned or output_unsigned"
+                )
+            elif element.name == "f64":
+                help = f"{FIX} narrows f64 to f32"
             message = f"{name} has element type {element}, which TOSA does not have"
             return Misfit(message, f"the element type {element}", help)
     if rule.types and (row := combinations.row_of(site, rule.types)) not in rule.types.rows:
         message, help = combinations.misfit(site, rule.types)
+        if "i64" in row:
+            help += f"; {FIX} narrows i64 to i32"
+        elif rule.role == "conversion" and len(set(row)) == 1:
+            help = f"this cast does nothing; {FIX} removes it"
         return Misfit(
             f"{message} in any profile or extension", f"'{rule.name}' on {', '.join(row)}", help
         )

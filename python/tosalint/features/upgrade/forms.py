@@ -142,16 +142,6 @@ def _rescale(op: Rewrite) -> None:
             op.operands.append(op.constant(f"{side}_zp", [zero], element))
 
 
-def _saturated(value: float, element: Element) -> float:
-    if element.is_integer:
-        values = numbers.integer_range(element)
-        return min(max(value, values[0]), values[-1])
-    if element.name in numbers.FLOATS and isfinite(value):
-        largest = numbers.FLOATS[element.name].largest
-        value = min(max(value, -largest), largest)
-    return numbers.nearest_float(value, element)
-
-
 def _clamp(op: Rewrite) -> None:
     op.arity(1)
     element = storage_of(op.operands[0])
@@ -160,7 +150,7 @@ def _clamp(op: Rewrite) -> None:
             whole, real = 0, 0.0
         else:
             whole, real = op.integer(f"{end}_int"), op.number(f"{end}_fp")
-        bound = _saturated(whole if element.is_integer else real, element)
+        bound = numbers.saturated(whole if element.is_integer else real, element)
         op.attributes[f"{end}_val"] = Number(bound, element)
     op.name = "tosa.clamp"
 

@@ -211,6 +211,7 @@ OPS = [
         "logical_left_shift logical_right_shift",
         _BINARY,
         bit_shift,
+        counts_bits=True,
         reads="input2",
         types=TypeTable("input1", "i8|i16|i32|i64"),
     ),

@@ -148,7 +148,12 @@ OPS = [
         batching="elementwise",
     ),
     *describe(
-        "clz", _UNARY, unary, types=TypeTable("input", "i32: pro_int; i64"), batching="elementwise"
+        "clz",
+        _UNARY,
+        unary,
+        counts_bits=True,
+        types=TypeTable("input", "i32: pro_int; i64"),
+        batching="elementwise",
     ),
     *describe(
         "logical_not",

@@ -1,0 +1,78 @@
+"""A model as a .tosa flatbuffer holds it: one function of TOSA ops on signless types."""
+
+from collections.abc import Iterator, Sequence
+
+from tosalint.analysis.findings import Finding
+from tosalint.analysis.result import Result
+from tosalint.analysis.symbols import functions_in
+from tosalint.analysis.walker import analyse
+from tosalint.diagnostics.codes import Code
+from tosalint.features.fit import tidying
+from tosalint.features.reshaping import without_wildcards
+from tosalint.features.retyping import retyped
+from tosalint.features.target.check import breach
+from tosalint.features.target.names import ATTRIBUTE, DRAFT, VERSIONS, Target
+from tosalint.features.target.needs import requirements
+from tosalint.graph import numbers
+from tosalint.graph.attributes import Elements, Number, Unread
+from tosalint.graph.ops import Op, Template
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import Element, TensorType, element_named
+from tosalint.rules.registry import Registry
+
+
+def _stored(element: Element) -> Element:
+    return element_named(f"i{element.bits}") if element.is_integer else element
+
+
+def _same_bits(_op: Op, found: Number | Elements, new: Element) -> Sequence[numbers.Scalar]:
+    values = [found.value] if isinstance(found, Number) else found.stored or ()
+    return [numbers.from_bits(int(value), new) for value in values]
+
+
+def _obstacle(op: Op, message: str, help: str | None = None) -> Finding:
+    return Finding(op, Code.TARGET_UNSUPPORTED, message, help=help, cause=message)
+
+
+def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
+    for function in functions_in(root)[1:]:
+        help = "inline the calls with `tosalint-opt --inline --symbol-dce`"
+        yield _obstacle(function, "is a second function, but a .tosa file has one", help)
+    for op in root.walk():
+        rule = registry.of(op)
+        for value in op.attributes.values():
+            if isinstance(value, Elements) and value.is_resource and value.is_elided():
+                yield _obstacle(op, "has no data in this file", "export the model with its weights")
+        if rule is None or rule.role in ("view", "constant", "terminator") or op.regions:
+            continue
+        for side, values in (("input", op.operands[:1]), ("output", op.results)):
+            types = [value.type for value in values if isinstance(value.type, TensorType)]
+            is_unsigned = any(written.element.is_unsigned for written in types)
+            if is_unsigned and op.attributes.get(f"{side}_unsigned") is not True:
+                help = "only a rescale with input_unsigned or output_unsigned can have one"
+                yield _obstacle(op, f"has an unsigned {side}, which a .tosa file cannot say", help)
+
+
+def serializable(result: Result) -> tuple[Op, list[Finding]]:
+    """The module is stamped with the least version that fits. Also gives what is in the way."""
+    registry = result.registry
+    if losses := list(_losses(result.root, registry)):
+        return result.root, losses
+    root = tidying.tosa_constants(without_wildcards(result)[0].applied())[0].applied()
+    root = retyped(root, _stored, _same_bits)[0].applied()
+    root = tidying.without_idle_casts(root, registry)[0].applied()
+    needs = requirements(analyse(root, registry, result.options))
+    # The serializer would write f64 as f32 without a word, so a model must fit some target.
+    if obstacles := [breach(op, need, frozenset()) for op, need in needs if not need.options]:
+        return root, obstacles
+    released = Target().without(DRAFT).parts
+    version = VERSIONS[not all(need.is_met(released) for _, need in needs)]
+    stamp = (
+        f'#{ATTRIBUTE}<specification_version = "{version}", level = "8k", '
+        "profiles = [pro_int, pro_fp], extensions = [variable]>"
+    )
+    patch = Patch(root)
+    patch.set_template(
+        root, Template(root.name, {ATTRIBUTE: Unread()}, (), "generic", {ATTRIBUTE: stamp})
+    )
+    return patch.applied(), []
