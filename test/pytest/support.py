@@ -15,6 +15,10 @@ import pytest
 from torch_mlir import ir
 
 from tosalint.cli import main, opt
+from tosalint.driver.text import TextDocument
+from tosalint.rules.registry import Registry
+from tosalint.syntax.pieces import split
+from tosalint.syntax.streaming import read_text
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
@@ -84,6 +88,16 @@ def summary(content, *flags):
     return [
         (found["code"], found["line"], found["column"]) for found in diagnostics(content, *flags)
     ]
+
+
+def codes(content, *flags):
+    return [found["code"] for found in diagnostics(content, *flags)]
+
+
+def document(text):
+    """One module, as the reader gives it."""
+    (piece,) = split(read_text("model.mlir", [text.encode(errors="surrogateescape")]), "none")
+    return TextDocument(piece, Registry())
 
 
 def normal_form(text, locations=False):

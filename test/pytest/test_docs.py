@@ -6,13 +6,17 @@ import shutil
 
 import pytest
 
-from support import ROOT, blocks, function, process, summary, tosalint_opt, write
-from tosalint.rules import RULES, elements, registry, require, site
+from support import ROOT, blocks, function, process, summary
+from tosalint.rules import description, elements, require, site, type_tables
+from tosalint.rules.tosa import named_dims
 
 PAGES = [ROOT / "README.md", *(p for p in sorted(ROOT.glob("docs/*.md")) if p.name != "codes.md")]
+# Their examples need files from the page, and driver/test_compiler_pages.py runs them.
+WITH_FILES = ("compiler.md", "opt.md", "settings.md")
+WITH_COMMANDS = [page for page in PAGES if blocks(page, "console") and page.name not in WITH_FILES]
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_commands_print_what_the_page_shows(page):
     shutil.copytree(ROOT / "examples", "examples")
     for block in blocks(page, "console"):
@@ -35,19 +39,12 @@ def test_the_make_commands_exist_and_the_example_runs():
     assert "-> tensor<?x1024xf32>" in done.out
 
 
-def test_the_lit_example():
-    (text,) = blocks("docs/compiler.md", "mlir")
-    flags = text.splitlines()[0].split()[4:]
-    assert tosalint_opt(write(text), *flags).status == 0
-
-
 def test_the_rule_that_the_manual_adds(monkeypatch):
     (text,) = blocks("docs/architecture.md", "python")
-    monkeypatch.setitem(RULES, "tosa.outer_product", None)
-    exec(
-        re.sub(r"(?m)^   ", "", text),
-        vars(elements) | vars(registry) | vars(site) | {"require": require},
-    )
+    names = vars(description) | vars(elements) | vars(site) | vars(type_tables)
+    names["require"] = require
+    exec(re.sub(r"(?m)^   ", "", text), names)
+    monkeypatch.setattr(named_dims, "OPS", [*named_dims.OPS, *names["OPS"]])
     a, b = "tensor<2x3xf32>", "tensor<?x4xf32>"
     line = f'%y = "tosa.outer_product"(%a, %b) : ({a}, {b}) -> tensor<2x3x5xf32>'
     assert summary(function(f"%a: {a}, %b: {b}", line)) == [("output-size", 2, 8)]

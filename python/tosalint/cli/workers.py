@@ -14,7 +14,7 @@ from threading import Thread
 from tosalint.cli.process import describe_failure
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic
+from tosalint.diagnostics.record import Diagnostic, RequestError
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings import Settings
 
@@ -30,6 +30,8 @@ def _failure(path: str, cause: str) -> list[Diagnostic]:
 def _check(settings: Settings, path: str) -> list[Diagnostic]:
     try:
         return check_file(path, settings)
+    except RequestError as error:
+        return _failure(path, str(error))
     except Exception as error:
         return _failure(path, describe_failure(error))
     finally:

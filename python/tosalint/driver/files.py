@@ -72,6 +72,7 @@ def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
     from tempfile import TemporaryDirectory
 
     from tosalint.mlir import bytecode, flatbuffer
+    from tosalint.mlir.stored_locations import with_stored_locations
 
     with TemporaryDirectory() as folder:
         binary, text = Path(folder, "input"), Path(folder, "output")
@@ -87,5 +88,7 @@ def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
             syntax = bytecode.to_text(name, binary, text, needy)
         with text.open("rb") as file:
             source = read_text(name, _chunks(file))
+    if kind == FLATBUFFER:
+        source = Source(name, with_stored_locations(source.saved), source.weights)
     source.converted_to = "keyword" if kind == FLATBUFFER else syntax
     return source

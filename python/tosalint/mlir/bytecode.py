@@ -72,6 +72,7 @@ def _bytecode_refusal(name: str, data: bytes, complaint: str) -> DiagnosticError
         "print it as generic text with the tool that wrote it: `TOOL --mlir-print-op-generic FILE`"
     )
     help += "" if tosa_tool("tosa-opt") else f"; or try {INSTALL}"
+    help += "; if it is from before TOSA 1.0, then run `tosalint upgrade` on that text"
     return refusal(Code.BYTECODE_VERSION, message, Position(name), help)
 
 

@@ -10,6 +10,7 @@ from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import refusal
 from tosalint.mlir.bundled import tosa_tool
 from tosalint.mlir.programs import complaint_of
+from tosalint.mlir.stored_locations import PRINT_LOCATIONS
 
 INSTALL = "`pip install tosa-tools`, which is tosalint's extra `tosa`: `pip install '.[tosa]'`"
 _LEAST_TOOLS = (2026, 11)
@@ -60,7 +61,8 @@ def to_text(name: str, source: Path, output: Path) -> None:
         help = "export the model again with a converter that writes TOSA 1.0"
         raise refusal(Code.UNREADABLE_FILE, message, Position(name), help)
     flags = [f"--tosa-deserialize=tosa-flatbuffer-filename={source.name}", "-o", output.name]
-    command = [_tool(name, "tosa-opt"), *flags, "--verify-each=0", "--mlir-print-op-generic"]
+    flags += ["--verify-each=0", "--mlir-print-op-generic", *PRINT_LOCATIONS]
+    command = [_tool(name, "tosa-opt"), *flags]
     if complaint := complaint_of(command, str(source.parent)) if found else "it has no version":
         message = f"this .tosa flatbuffer is cut short or damaged: {complaint}"
         raise refusal(Code.UNREADABLE_FILE, message, Position(name), _AGAIN)

@@ -12,8 +12,9 @@ from sarif_pydantic import Sarif
 from graphs import Graph
 from support import (
     BIN,
+    codes,
     const_shape,
-    diagnostics,
+    document,
     function,
     pooled,
     process,
@@ -23,9 +24,9 @@ from support import (
     write,
 )
 from tosalint.analysis.frames import reachable
-from tosalint.analysis.walker import Analysis, Options
+from tosalint.analysis.result import Options
+from tosalint.analysis.walker import analyse
 from tosalint.cli import check, workers
-from tosalint.cli.inputs import open_module
 from tosalint.rules.facts import static_part
 
 HOSTILE = r"\1B[31m\0A::error::injected ##[group] 100%"
@@ -58,8 +59,8 @@ def test_a_crash_costs_one_file(monkeypatch):
     monkeypatch.setattr(workers, "check_file", crashing)
     paths = [write(pooled(7), f"{name}.mlir") for name in "abc"]
     files = tosalint("check", *paths, "--format=json").json["files"]
-    codes = [file["diagnostics"][0]["code"] for file in files]
-    assert codes == ["stride-remainder", "unreadable-file", "stride-remainder"]
+    found = [file["diagnostics"][0]["code"] for file in files]
+    assert found == ["stride-remainder", "unreadable-file", "stride-remainder"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -162,7 +163,7 @@ def test_a_call_tree_that_doubles_at_each_level(size, growth):
         "%y = tosa.pad %x, %s, %z : (tensor<?xf32>, !tosa.shape<2>, tensor<1xf32>) -> tensor<?xf32>"
     )
     text = call_tree([const_shape("%s", [0, growth]), zero, pad], size)
-    assert diagnostics(text) == []
+    assert codes(text) == ["analysis-limit"] * growth
     (result,) = tosalint("sizes", "model.mlir", "--format=json").json["functions"][0]["results"]
     added = growth * 2**30
     assert result == [size + added if size else "arg0[0]" + f" + {added}" * growth]
@@ -174,27 +175,27 @@ def test_a_call_tree_that_doubles_the_unknowns():
         f'%u = "other.op"() : () -> {vector}',
         f"%y = tosa.concat %x, %u axis(0) : ({vector}, {vector}) -> {vector}",
     ]
-    assert [code for code, *_ in summary(call_tree(leaf, 4))] == ["unknown-op"]
+    assert codes(call_tree(leaf, 4)) == ["unknown-op", "analysis-limit"]
 
 
 def test_a_long_chain_of_calls():
     calls = [function("", f"call @f{n + 1}() : () -> ()", name=f"f{n}") for n in range(1500)]
     text = "".join(calls) + pooled(7).replace("main(%x: ", "f1500() {\n%x = tensor.empty() : ")
     text = text.replace("f32>) {", "f32>").replace("func @f", "func private @f")
-    assert [code for code, *_ in summary(text)] == ["stride-remainder"]
+    assert codes(text) == ["stride-remainder"]
 
 
 def test_the_cache_changes_no_fact_and_no_finding(seeds):
-    def outcome(root, detailed):
-        analysis = Analysis(root, Options(detailed=detailed))
-        frames = reachable(analysis.roots)
-        return analysis.findings, [
-            {v: static_part(f) for v, f in fr.facts.items()} for fr in frames
-        ]
+    def outcome(read, detailed):
+        result = analyse(read.root, read.registry, Options(detailed=detailed))
+        frames = reachable(result.roots)
+        facts = [{v: static_part(f) for v, f in frame.facts.items()} for frame in frames]
+        return result.errors, result.warnings, facts
 
     for seed in seeds(60):
         text = Graph(seed, steps=8).broken().forgetting(0.3).text()
         head, *body, last, end = text.splitlines()
         again = [re.sub(r"%v(?!1\b)", "%w", line) for line in body]  # so that the cache is hit
-        root = open_module(str(write("\n".join([head, *body, *again, last, end])))).graph.root
-        assert outcome(root, False) == outcome(root, True)
+        read = document("\n".join([head, *body, *again, last, end]))
+        assert not read.faults()
+        assert outcome(read, False) == outcome(read, True)

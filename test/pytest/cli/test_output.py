@@ -28,14 +28,14 @@ def test_an_interrupted_write_loses_nothing(monkeypatch):
     assert Path("model.mlir").read_text() == pooled(7)
 
 
-def test_a_signal_waits_for_the_write():
+def test_a_signal_during_the_write_leaves_the_old_file():
     script = (
         "import os; from tosalint.cli import main; "
         "os.fsync = lambda _: os.kill(os.getpid(), 15); main.main()"
     )
     assert process("python", "-c", script, "fix", write(pooled(7)), "--in-place").status == 128 + 15
     assert os.listdir() == ["model.mlir"]
-    assert tosalint("check", "model.mlir").status == 0
+    assert Path("model.mlir").read_text() == pooled(7)
 
 
 def test_a_link_and_the_mode_stay():

@@ -10,7 +10,9 @@ from torch_mlir.dialects import tosa
 from support import ROOT, process, tosalint, tosalint_opt, write
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.explain import explanation, reference_page
-from tosalint.rules import RULES
+from tosalint.rules.registry import Registry
+
+RULES = Registry().descriptions
 
 
 def run_example(language, text):

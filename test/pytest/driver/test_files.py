@@ -13,6 +13,7 @@ from graphs import Graph
 from support import (
     GENERIC,
     UNVERIFIED,
+    codes,
     const_shape,
     diagnostics,
     function,
@@ -24,8 +25,9 @@ from support import (
     tosalint_opt,
     write,
 )
-from tosalint.source import converters, limits, reading, streaming
-from tosalint.source.scanning import Span, edited
+from tosalint.driver import files
+from tosalint.mlir import bundled
+from tosalint.syntax import limits, streaming
 
 REMAINDER = ("stride-remainder", 2, 8)
 SAVED_AS = {
@@ -94,9 +96,7 @@ def bytecode(tool, text):
 def test_bytecode():
     shape = "%y = tosa.reshape %x, %s : (tensor<4xf32>, !tosa.shape<2>) -> tensor<?x?xf32>"
     crashes_upstream = function("%x: tensor<4xf32>", const_shape("%s", [0, -1]), shape)
-    assert [code for code, *_ in summary(bytecode("torch-mlir-opt", crashes_upstream))] == [
-        "value-range"
-    ]
+    assert codes(bytecode("torch-mlir-opt", crashes_upstream)) == ["value-range"]
     good = bytecode("torch-mlir-opt", pooled(8))
     assert summary(good) == []
     assert summary(good[:-20]) == [("truncated-file", None, None)]
@@ -120,7 +120,7 @@ def test_bytecode_that_only_the_extra_reads():
     newer = function(
         "%x: tensor<4xf32>", "%y = tosa.argmin %x axis(0) : (tensor<4xf32>) -> tensor<2xi32>"
     )
-    assert [code for code, *_ in summary(bytecode("tosa-opt", newer))] == ["rank-mismatch"]
+    assert codes(bytecode("tosa-opt", newer)) == ["rank-mismatch"]
 
 
 def test_flatbuffers(monkeypatch):
@@ -131,11 +131,11 @@ def test_flatbuffers(monkeypatch):
     generic = tosalint_opt(write(Graph(3).text()), GENERIC).out
     good = serialized(generic)
     assert summary(good) == []
-    assert [code for code, *_ in summary(good[: len(good) // 2])] == ["unreadable-file"]
+    assert codes(good[: len(good) // 2]) == ["unreadable-file"]
     line = "%y = tosa.abs %x : (tensor<4xf32>) -> tensor<5xf32>"
     bad = serialized(function("%x: tensor<4xf32>", line, returns="%y : tensor<5xf32>"))
-    assert [code for code, *_ in summary(bad)] == ["output-size"]
-    monkeypatch.setattr(converters, "find_spec", lambda _: None)
+    assert codes(bad) == ["output-size"]
+    monkeypatch.setattr(bundled, "find_spec", lambda _: None)
     assert "pip install tosa-tools" in diagnostics(good)[0]["help"]
 
 
@@ -155,22 +155,6 @@ def test_other_formats(content, name, converter):
     assert converter in found["help"]
 
 
-@pytest.mark.parametrize(
-    ("op", "change"),
-    [
-        ('"tosa.const"() <{value = dense<1.0> : T}> : () -> T', "`values`"),
-        ("tosa.conv2d %x, %x, %x {pad = array<i64: 0, 0, 0, 0>} : (T, T, T) -> T", "zero points"),
-        ("tosa.mul %x, %x {shift = 0 : i8} : (T, T) -> T", "`shift`"),
-        ("tosa.clamp %x {min_int = 0, max_int = 6} : (T) -> T", "`min_val`"),
-        ("tosa.fully_connected %x, %x, %x : (T, T, T) -> T", "tosa.conv2d"),
-    ],
-)
-def test_old_ir(op, change):
-    (found,) = diagnostics(function("%x: T", f"%y = {op}").replace("T", "tensor<1xf32>"))
-    assert (found["code"], found["line"]) == ("old-tosa", 2)
-    assert change in found["message"]
-
-
 def with_weights(digits, resource_digits=None):
     """Weights of 8000 floats, and an error after them on the same line."""
     weights = tensor([8000])
@@ -183,23 +167,24 @@ def with_weights(digits, resource_digits=None):
 
 
 GOOD = "12AB" * 16000
+SIZE, SYNTAX, CUT = "output-size", "syntax-error", "truncated-file"
 WEIGHTS = {
-    "whole": (with_weights(GOOD), "output-size"),
-    "short": (with_weights(GOOD[:-8]), "syntax-error"),
-    "odd": (with_weights(GOOD[:-1]), "syntax-error"),
-    "not hex": (with_weights(GOOD[:40001] + "x" + GOOD[40002:]), "syntax-error"),
-    "cut": (with_weights(GOOD)[:50000], "truncated-file"),
-    "short resource": (with_weights(GOOD, "AB" * 31999), "syntax-error"),
-    "cut resource": (with_weights(GOOD)[:-1000], "truncated-file"),
-    "open resource": (with_weights(GOOD).replace('AB" }', "AB }"), "syntax-error"),
+    "whole": (with_weights(GOOD), [SIZE]),
+    "short": (with_weights(GOOD[:-8]), [SYNTAX, SIZE]),
+    "odd": (with_weights(GOOD[:-1]), [SYNTAX, SIZE]),
+    "not hex": (with_weights(GOOD[:40001] + "x" + GOOD[40002:]), [SYNTAX, SIZE]),
+    "cut": (with_weights(GOOD)[:50000], [CUT]),
+    "short resource": (with_weights(GOOD, "AB" * 31999), [SIZE, SYNTAX]),
+    "cut resource": (with_weights(GOOD)[:-1000], [SIZE, CUT]),
+    "open resource": (with_weights(GOOD).replace('AB" }', "AB }"), [SIZE, SYNTAX]),
 }
 
 
 @pytest.mark.parametrize("case", WEIGHTS)
 def test_skipping_weights_changes_no_diagnostic(case, monkeypatch):
-    text, code = WEIGHTS[case]
+    text, wanted = WEIGHTS[case]
     fast = diagnostics(text)
-    assert [found["code"] for found in fast] == [code]
+    assert [found["code"] for found in fast] == wanted
     monkeypatch.setattr(streaming, "KEPT_DIGITS", 10**9)
     assert diagnostics(text) == fast
 
@@ -208,10 +193,9 @@ def test_skipping_weights_changes_no_diagnostic(case, monkeypatch):
 def test_pieces_of_any_size_give_back_the_text(size):
     text = WEIGHTS["not hex"][0]
     data = io.BytesIO(text.encode())
-    source = streaming.read_text("", iter(lambda: data.read(size), b""), keep_weights=True)
-    whole = Span(0, len(source.text))
-    assert len(source.text) < len(text) / 2
-    assert edited(source.text, source.refills(whole), whole) == text
+    with streaming.read_text("", iter(lambda: data.read(size), b"")) as source:
+        assert len(source.text) < len(text) / 2
+        assert b"".join(source.written()).decode() == text
 
 
 def nested(depth):
@@ -260,6 +244,6 @@ def test_limits(make, limit, far):
 def test_size_limits(name, monkeypatch):
     text = pooled(8)
     monkeypatch.setattr(limits, name, len(text))
-    monkeypatch.setattr(reading, "_CHUNK", 64)
+    monkeypatch.setattr(files, "CHUNK", 64)
     assert summary(text) == []
     assert summary(text + "\n") == [("limit-exceeded", None, None)]

@@ -36,7 +36,7 @@ def two_functions():
 def test_only_the_chosen_function_changes():
     out = tosalint("specialize", two_functions(), "--function=second", "--input-shape=0=5").out
     assert "@first(%arg0: tensor<?xf32>) -> tensor<?xf32>" in normal_form(out)
-    assert "{kept = 1 : i64} : (tensor<5xf32>) -> tensor<5xf32>" in out
+    assert "{kept = 1} : (tensor<5xf32>) -> tensor<5xf32>" in out
     assert 'loc("layer")' in out
 
 

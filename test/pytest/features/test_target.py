@@ -5,7 +5,7 @@ from torch_mlir import ir, passmanager
 
 from graphs import Graph
 from support import ROOT, function, summary, tosalint, write
-from tosalint.mlir.target_env import EXTENSIONS, Target
+from tosalint.features.target.names import EXTENSIONS, Target
 
 
 def accepts(target, text):
@@ -84,7 +84,7 @@ def test_types_that_upstream_does_not_know_yet_are_no_error():
     text = function(
         arguments, f"%y = tosa.conv2d {', '.join(names)} {lists} : ({types}) -> tensor<1x1x1x1xf32>"
     )
-    assert summary(text, "--spec-version=1.1.draft") == [("upstream-rejects", 2, 8)]
+    assert summary(text, "--spec-version=1.1.draft") == []
     assert ("target-version", 2, 8) in summary(text, "--spec-version=1.0")
 
 

@@ -133,7 +133,7 @@ def test_positions_are_those_of_the_file():
 
 def test_a_syntax_error_has_its_position():
     text = function("%x: tensor<4xf32>", "%y = tosa.reduce_sum %x axis(0) : (tensor<4xf32>) -> 5")
-    assert summary(text) == [("syntax-error", 2, 55)]
+    assert summary(text) == [("syntax-error", 2, 56)]
     (found,) = diagnostics(function("", "tosa.conv2 : () -> ()"))
     assert found["help"] == "did you mean 'tosa.conv2d'?"
 
