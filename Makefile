@@ -1,8 +1,9 @@
 # Each target first installs what it needs into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: example test lint docs benchmark
+.PHONY: example test test-browser lint docs picture benchmark chromium
 
 example: .venv/.installed
 	$(BIN)/tosalint-opt examples/classifier.mlir --tosalint-infer-shapes --tosalint-verify
@@ -10,6 +11,9 @@ example: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/lit --succinct --verbose test
 	$(BIN)/pytest
+
+test-browser: .venv/.installed-dev chromium
+	$(BIN)/pytest test/browser --import-mode=prepend
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -19,6 +23,9 @@ lint: .venv/.installed-dev
 
 docs: .venv/.installed
 	$(BIN)/python -c 'from tosalint.diagnostics import explain; print(explain.reference_page(), end="")' > docs/codes.md
+
+picture: .venv/.installed-dev chromium
+	$(BIN)/python test/browser/picture.py docs/view.png
 
 benchmark: .venv/.installed
 	$(BIN)/python benchmarks/run.py
@@ -32,3 +39,8 @@ benchmark: .venv/.installed
 .venv/.installed-dev: .venv/.installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+# Debian's, unless one is on PATH or CHROMIUM names a browser.
+chromium:
+	command -v "$${CHROMIUM:-chromium}" || { $(AS_ROOT) apt-get update -qq && \
+	  $(AS_ROOT) apt-get install -y -qq --no-install-recommends chromium fonts-liberation; }

@@ -8,7 +8,7 @@ from typing import Any
 
 from tosalint.analysis.findings import origin
 from tosalint.analysis.walker import analyse
-from tosalint.cli.output import print_json, say
+from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.record import Report, RequestError
 from tosalint.diagnostics.text import printable
@@ -129,6 +129,7 @@ def run(options: Namespace) -> int:
         request = driver.options.for_entry(function, arguments, dims.observe)
         analysis = analyse(document.root, document.registry, request)
     Report(tuple(document.diagnostics(contradictions or analysis.errors))).raise_for_errors()
+    complain(driver.age())
     frame, speller = next(f for f in analysis.roots if f.owner is function), Speller(dims)
     table = costs(analysis, frame, speller, options.windows)
     peak = peak_memory(analysis, frame, speller)

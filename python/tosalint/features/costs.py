@@ -105,7 +105,12 @@ class _Table:
     def add(self, frame: Frame, calls: int) -> None:
         stored = stored_values(frame.owner, self._registry)
         for op in frame.owner.walk():
-            is_leaf = op.results and not (op.regions or op in frame.calls)
+            # A nested module has frames of its own.
+            is_leaf = (
+                op.results
+                and op.results[0] in frame.facts
+                and not (op.regions or op in frame.calls)
+            )
             if is_leaf and self._registry.role(op) != "constant" and op not in self._failed:
                 self._add_op(op, frame, calls, stored)
 

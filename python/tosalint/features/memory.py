@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.analysis.frames import Frame
 from tosalint.analysis.result import Result
-from tosalint.analysis.symbols import has_sound_body
+from tosalint.analysis.symbols import has_sound_body, holds_symbols
 from tosalint.diagnostics.codes import Code
 from tosalint.features.costs import Count, bytes_of, keeps_constant
 from tosalint.features.formulas import Speller
@@ -158,12 +158,15 @@ class _Run:
         self._live -= _size(buffers)
 
     def _op(self, op: Op, block: Block) -> None:
-        role = self._model.analysis.registry.role(op)
+        analysis = self._model.analysis
+        # An op whose error is ignored may lack the operands that its role implies.
+        role = None if op in analysis.failed else analysis.registry.role(op)
         used = [self._buffers.get(value) for value in _used_by(op)]
         self._uses_left.subtract(buffer for buffer in used if buffer)
-        if role == "constant" or (keeps_constant(role) and used[0] is None):
+        is_definition = op.regions and (op.is_function or holds_symbols(op))
+        if role == "constant" or is_definition or (keeps_constant(role) and used[0] is None):
             return
-        callee = self._model.analysis.callees.get(op)
+        callee = analysis.callees.get(op)
         if frame := self._frame.calls.get(op):
             run, results = self._model.call(frame, used, self._spent(used), self._depth)
             self._nest(run, self._spent(used))
@@ -194,10 +197,11 @@ class _Run:
             region[0].arguments,
             _Run(self._model, self._frame, self._buffers, self._depth + 1),
         )
-        if op.name == "tosa.cond_if":
+        name = None if op in self._model.analysis.failed else op.name
+        if name == "tosa.cond_if":
             handed = self._spent(used)
             run.through(region, used[1 : len(op.operands)], handed)
-        elif op.name == "tosa.while_loop":
+        elif name == "tosa.while_loop":
             body = op.regions[1][0]
             # From the second turn on a value has memory of its own, unless it is only passed on.
             changes = [
@@ -223,7 +227,6 @@ class _Run:
 
 
 def peak_memory(analysis: Result, frame: Frame, speller: Speller) -> Peak:
-    """For an analysis without errors."""
     model = _Model(analysis)
     arguments = [model.buffer(frame, value) for value in next(frame.owner.blocks()).arguments]
     run = _Run(model, frame, {}, 0)

@@ -96,7 +96,7 @@ class Survey:
     def cost_rows(self, op: Op) -> list[tuple[str, str]]:
         """A name and a figure for each cost that the op has."""
         layers = self.layers.get(op, [])[:_MOST_SHAPES]
-        columns = {
+        columns: dict[str, list[Count]] = {
             "parameters": [layer.parameters for layer in layers],
             "multiply-accumulates": [layer.macs for layer in layers],
             "result bytes": [layer.activation_bytes for layer in layers],

@@ -58,7 +58,8 @@ class Location:
             for frame in (own or frames)[:_MOST_FRAMES]
         ]
         # TensorFlow Lite joins the names of the layers that it has fused, the last one first.
-        words = [f"'{_shortened(name.partition(';')[0] or name)}'"] if name else []
+        fused = re.match(r"([\w./:-]+);", name or "")
+        words = [f"'{_shortened(fused[1] if fused else name)}'"] if name else []
         return " in ".join(filter(None, [*words, ", under ".join(places)])) or None
 
 

@@ -23,11 +23,12 @@ _COLOURS = {
     "warning": ("#fff3c4", "#9a6700"),
     "error": ("#ffe2e0", "#cf222e"),
 }
+_FONT = 'fontname="Arial,sans-serif"'
 _HEAD = f"""digraph tosalint {{
-graph [fontname="Helvetica" fontsize=13 ranksep=0.22 nodesep=0.3 pad=0.2 labeljust=l labelloc=t
+graph [{_FONT} fontsize=13 ranksep=0.22 nodesep=0.3 pad=0.2 labeljust=l labelloc=t
   style=rounded color="#afb8c1"]
-node [fontname="Helvetica" fontsize=13 shape=box style="rounded,filled" height=0.3 margin="0.14,0.05"]
-edge [fontname="Helvetica" fontsize=10.5 arrowsize=0.6 color="#8c959f" fontcolor="{_GREY}"]"""
+node [{_FONT} fontsize=13 shape=box style="rounded,filled" height=0.3 margin="0.14,0.05"]
+edge [{_FONT} fontsize=10.5 arrowsize=0.6 color="#8c959f" fontcolor="{_GREY}"]"""
 
 
 def _text(text: str, most: int = _MOST_CHARACTERS) -> str:

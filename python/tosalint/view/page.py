@@ -13,6 +13,7 @@ from tosalint.analysis.findings import origin
 from tosalint.diagnostics.text import printable
 from tosalint.features.memory import peak_memory
 from tosalint.features.survey import spell_count
+from tosalint.graph.attributes import Unread
 from tosalint.graph.locations import spell_frame
 from tosalint.graph.ops import Op, Value
 from tosalint.syntax.spelling import entry_value
@@ -52,7 +53,8 @@ def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
     op = node.op
     if node.value:
         return {"Result": [_value_row(picture, f"argument {node.value.index}", node.value)]}
-    names = [*op.attributes][: _MOST_ROWS + 1]
+    spelled = op.template.spelled
+    names = [n for n, v in op.attributes.items() if n in spelled or not isinstance(v, Unread)]
     return {
         "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
         "Results": [(value.name or "result", picture.survey.shape(value)) for value in op.results],

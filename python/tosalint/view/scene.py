@@ -115,7 +115,7 @@ class Graph:
 
     def _starts(self, op: Op) -> list[Node]:
         """The arguments of each region, or else its first op."""
-        starts = []
+        starts: list[Node] = []
         for block in (region[0] for region in op.regions if region):
             ops = (node for node in map(self.of.get, block.ops) if node and node not in self.folded)
             arguments = [self.of[value] for value in block.arguments if value in self.of]

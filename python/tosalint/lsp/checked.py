@@ -1,0 +1,97 @@
+"""One version of a file, checked as `tosalint check` does it."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from lsprotocol import types
+
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.record import Diagnostic, Note, position_of
+from tosalint.diagnostics.text import printable
+from tosalint.driver.opening import check_pieces
+from tosalint.driver.registries import registry_for
+from tosalint.driver.settings import Settings
+from tosalint.driver.stages import Driver
+from tosalint.driver.text import TextDocument
+from tosalint.features.survey import Survey
+from tosalint.graph.ops import Op
+from tosalint.lsp.names import Names
+from tosalint.lsp.text import Text
+from tosalint.syntax.pieces import split
+from tosalint.syntax.reader import KnownLines
+from tosalint.syntax.source import Source
+
+_NOT_TEXT = "^\ufeff|[\ud800-\udfff]"
+
+
+class Module:
+    """One piece of the file. Offsets count from its start."""
+
+    def __init__(self, document: TextDocument, settings: Settings, text: Text) -> None:
+        self.document, self.driver = document, Driver(document, settings)
+        self.start, self._text = document.piece.start, text
+
+    def range(self, start: int, end: int) -> types.Range:
+        return self._text.range(self.start + start, self.start + end)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.document.reader)
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.driver.result)
+
+    @cached_property
+    def ops(self) -> dict[int, Op]:
+        """As they were read, by where their names stand."""
+        reader = self.document.reader
+        return {op.offset: op for op in [*reader.root.walk()][reader.is_wrapped :]}
+
+
+class Checked:
+    def __init__(self, uri: str, text: Text, settings: Settings, earlier: KnownLines) -> None:
+        """Raises RequestError for settings that cannot be used."""
+        self.uri, self.text = uri, text
+        # Weights stay in the text, so that its offsets are the editor's.
+        content = text.content if text.content.isascii() else re.sub(_NOT_TEXT, " ", text.content)
+        self.source, registry = Source(uri, content), registry_for(settings)
+        pieces = split(self.source, "between ops")
+        self.modules = [Module(TextDocument(p, registry, earlier), settings, text) for p in pieces]
+        self.diagnostics = check_pieces(pieces, (module.driver for module in self.modules))
+        readers = (module.document.reader for module in self.modules)
+        self.lines = {line: op for reader in readers for line, op in reader.lasting_lines().items()}
+
+    def module_at(self, offset: int) -> tuple[Module, int] | None:
+        index = bisect_right(self.modules, offset, key=lambda module: module.start) - 1
+        return (self.modules[index], offset - self.modules[index].start) if index >= 0 else None
+
+    def offset_of(self, located: Diagnostic | Note) -> int:
+        return self.text.line_start((located.line or 1) - 1) + (located.column or 1) - 1
+
+    def _range(self, located: Diagnostic | Note) -> types.Range:
+        start, excerpt = self.offset_of(located), position_of(located).excerpt
+        return self.text.range(start, start + (excerpt.length if excerpt else 0))
+
+    def published(self, found: Diagnostic) -> types.Diagnostic:
+        lines = [found.message, *found.details]
+        lines += [f"note: {note.message}" for note in found.notes if note.line is None]
+        lines += [f"help: {found.help}"] if found.help else []
+        related = [
+            types.DiagnosticRelatedInformation(
+                types.Location(self.uri, self._range(note)), printable(note.message)
+            )
+            for note in found.notes
+            if note.line is not None
+        ]
+        is_error, severity = found.severity == "error", types.DiagnosticSeverity
+        return types.Diagnostic(
+            self._range(found),
+            "\n".join(map(printable, lines)),
+            severity.Error if is_error else severity.Warning,
+            str(found.code),
+            source="tosalint",
+            tags=[types.DiagnosticTag.Unnecessary] if found.code == Code.UNUSED_WAIVER else None,
+            related_information=related or None,
+        )

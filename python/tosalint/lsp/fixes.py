@@ -1,0 +1,87 @@
+"""Quick fixes: the edits that `tosalint fix` and `tosalint upgrade` would make, and waivers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from lsprotocol import types
+
+from tosalint.diagnostics.codes import UNREADABLE, Code
+from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report
+from tosalint.driver.waivers import MARK
+from tosalint.features.strides import Repair, plan_repairs, repaired
+from tosalint.graph.ops import Op
+from tosalint.lsp.checked import Checked, Module
+from tosalint.syntax.source import Edit
+
+Fix = tuple[str, Sequence[Edit]]
+_MOST_DIAGNOSTICS = 10
+"""An editor asks at each change of the selection, which may be the whole file."""
+
+
+def _repair_edits(module: Module, repairs: Sequence[Repair]) -> list[Edit]:
+    document, before = module.document, module.document.root
+    document.commit(repaired(before, repairs).applied())
+    try:
+        return document.edits()
+    except DiagnosticError:  # old TOSA that has no form of today
+        return []
+    finally:
+        document.commit(before)
+
+
+def _strides(module: Module, op: Op, plan: Sequence[Repair]) -> Iterator[Fix]:
+    too = ", and upgrade to TOSA 1.0" if module.document.is_old else ""
+    if own := [repair for repair in plan if repair.site.op.as_read is op]:
+        yield f"Round down as a framework does{too}: {own[0].edit}", _repair_edits(module, own)
+        if len(plan) > len(own):
+            yield f"Round down in all {len(plan)} ops{too}", _repair_edits(module, plan)
+
+
+def _upgrade(checked: Checked) -> Iterator[Fix]:
+    old = [module for module in checked.modules if module.document.is_old]
+    if all(Report(tuple(module.driver.upgrade())).ok for module in old):
+        yield "Upgrade to TOSA 1.0", [edit for module in old for edit in module.document.edits()]
+
+
+def _waiver(checked: Checked, module: Module, op: Op, code: Code) -> Fix:
+    text = checked.text
+    start = text.line_start(text.position(module.start + op.start).line)
+    indent = re.compile(r"[ \t]*").findall(text.content, start, module.start + op.start)[0]
+    return f"Waive {code} for this op", [Edit(start, start, f"{indent}// {MARK} ignore[{code}]\n")]
+
+
+def quick_fixes(checked: Checked, wanted: types.Range) -> Iterator[types.CodeAction]:
+    """For the diagnostics on the lines of a range."""
+
+    @cache
+    def plan(module: Module) -> list[Repair]:
+        return [] if module.document.faults() else plan_repairs(module.driver.result)
+
+    def action(found: Diagnostic, fix: Fix, is_preferred: bool) -> types.CodeAction:
+        newline = checked.source.newline
+        edits = [
+            types.TextEdit(checked.text.range(start, end), re.sub(r"\r?\n", newline, new))
+            for start, end, new in sorted(fix[1], key=lambda edit: edit[:2])
+        ]
+        return types.CodeAction(
+            fix[0],
+            types.CodeActionKind.QuickFix,
+            [checked.published(found)],
+            is_preferred or None,
+            edit=types.WorkspaceEdit({checked.uri: edits}),
+        )
+
+    lines, waivers = range(wanted.start.line + 1, wanted.end.line + 2), []
+    for found in [d for d in checked.diagnostics if (d.line or 1) in lines][:_MOST_DIAGNOSTICS]:
+        module, offset = checked.module_at(checked.offset_of(found)) or (None, 0)
+        op = module.ops.get(offset) if module and found.line else None
+        fixes: list[Fix] = []
+        if found.code == Code.OLD_TOSA:
+            fixes += _upgrade(checked)
+        elif found.code == Code.STRIDE_REMAINDER and module and op:
+            fixes += _strides(module, op, plan(module))
+        yield from (action(found, fix, fix is fixes[0]) for fix in fixes if fix[1])
+        if module and op and found.code not in UNREADABLE:
+            waivers.append(action(found, _waiver(checked, module, op, found.code), False))
+    yield from waivers
