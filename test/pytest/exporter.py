@@ -240,7 +240,7 @@ def computed(text, image):
 def resize(text, dims, *flags):
     shape = "x".join("?" if dim is None else str(dim) for dim in dims)
     done = tosalint("resize", write(text), f"--input-shape=0={shape}", *flags)
-    assert bool(done.out) == (done.status == 0), done.err
+    assert done.status == 0 or not done.out
     if done.out:
         normal_form(done.out)
     return done

@@ -1,7 +1,7 @@
 """From batch 1 to any batch, as JAX's `vmap` does it: a rule for each family of ops."""
 
 from collections.abc import Callable, Hashable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import prod
 
 from tosalint.features.resize.constants import MOST_ELEMENTS
@@ -23,11 +23,12 @@ Groups = list[list[int]]
 
 
 def _groups(keys: Sequence[Hashable]) -> Groups:
-    """The axes, in runs of equal keys if there is no room for one more."""
-    axes = range(len(keys))
+    """The axes, in runs of equal keys if there is no room for one more. None goes with any key."""
     if len(keys) < _MOST_RANK:
-        return [[axis] for axis in axes]
-    return [list(run) for _, run in groupby(axes, keys.__getitem__)]
+        return [[axis] for axis in range(len(keys))]
+    first = next((key for key in keys if key is not None), None)
+    filled = list(accumulate(keys, lambda last, key: last if key is None else key, initial=first))
+    return [list(run) for _, run in groupby(range(len(keys)), lambda axis: filled[axis + 1])]
 
 
 def _merged(sizes: Sizes, groups: Groups) -> Sizes:
@@ -152,6 +153,13 @@ class _Batcher:
         self._stacks.fold(op, self._model.data(op))
         self._define(op.results)
 
+    def _has_room(self, op: Op, groups: Groups) -> bool:
+        """If one more axis would take the op past the level, it is run for each sample instead."""
+        is_full = len(groups) == _MOST_RANK and self._stacks.batch is not None
+        if is_full:
+            self._sample_by_sample(op)
+        return not is_full
+
     def _apart(self, op: Op, groups: Groups, may_broadcast: bool = False) -> None:
         """Give the batch an axis of its own, before those of the operands and results."""
         stacks = self._stacks
@@ -180,9 +188,13 @@ class _Batcher:
             sizes_of(value)[0] != (result[0] if value in self._varying else 1) for value in operands
         ):
             columns = zip(*map(sizes_of, operands), strict=True)
-            keys: list[Hashable] = [tuple(size > 1 for size in column) for column in columns]
+            keys: list[Hashable] = [
+                tuple(size > 1 for size in column) if max(column) > 1 else None
+                for column in columns
+            ]
             keys[-1:] = ["channels"] if op.attributes.get("per_channel") else keys[-1:]
-            self._apart(op, _groups(keys), may_broadcast=True)
+            if self._has_room(op, groups := _groups(keys)):
+                self._apart(op, groups, may_broadcast=True)
         else:
             self._stacks.fold(op, [n for n in positions if op.operands[n] in self._varying])
             self._define(op.results)
@@ -204,6 +216,8 @@ class _Batcher:
         else:
             pairs = enumerate(zip(before, after, strict=True))
             groups = _groups([old == new or str(axis) for axis, (old, new) in pairs])
+            if not self._has_room(op, groups):
+                return
             self._apart(op, groups)
             old, step = self._model.amounts(op, name), len(neutral)
             kept = (entry for group in groups for entry in old[group[0] * step :][:step])
@@ -226,6 +240,8 @@ class _Batcher:
             steps = groupby(moved, lambda pair: places[pair[1]] - pair[0])
             runs = [[axis for _, axis in run] for _, run in steps]
         stacks, groups = self._stacks, sorted(runs)
+        if not self._has_room(op, groups):
+            return
         stacks.give(op, 0, stacks.view(op, op.operands[0], stacks.apart(_merged(sizes, groups))))
         self._editor.set_list(op, "perms", [0, *(groups.index(run) + 1 for run in runs)])
         self._editor.retype(op.results[0], stacks.apart(_merged(sizes, runs)))

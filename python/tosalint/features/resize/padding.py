@@ -51,10 +51,11 @@ class Sliding(NamedTuple):
     """With the sizes before any cut, which shows as a negative end pad."""
     readings: frozenset[str]
     is_pool: bool
+    name: str
 
     @property
     def layer(self) -> tuple[object, ...]:
-        return self.is_pool, *((window.kernel, window.stride) for window in self.windows)
+        return self.name, *((window.kernel, window.stride) for window in self.windows)
 
     @property
     def is_strided(self) -> bool:
@@ -113,7 +114,7 @@ class Survey:
 
         possible = [FLOOR, *[SAME] * (not has_pad_op)]
         possible += [CEIL] * (is_pool(site) and not self._is_tensorflow)
-        return Sliding(windows, frozenset(filter(fits, possible)), is_pool(site))
+        return Sliding(windows, frozenset(filter(fits, possible)), is_pool(site), op.name)
 
     def _cut(self, user: Op, axis: int, window: Window[int]) -> tuple[int, bool]:
         """The rows that the exporter took off before a window, and whether a pad op leads in."""

@@ -54,6 +54,8 @@ def planned(function: Op, shapes: Mapping[int, Dims]) -> Plan:
                 f"argument {index} would be tensor<{spell_dims(dims)}{value.type.element}>, "
                 "but only its batch, dim 0, can be dynamic; give it the other sizes"
             )
+        if dims[:1] == (None,) and not any(given[:1] == (None,) for given in shapes.values()):
+            raise RequestError(f"argument {index} is {value.type}; give it a shape too")
         if len(dims) != len(written):
             raise RequestError(
                 f"argument {index} is {value.type}, so its shape must have {len(written)} sizes, "

@@ -14,6 +14,7 @@ from tosalint.graph.ops import Op, Value
 from tosalint.rules.quirks import constant_behind
 
 _MOST_STEPS = 8
+_MOST_ENTRIES = 1 << 26
 
 
 def without_tables(model: Model) -> Editor:
@@ -55,16 +56,20 @@ def _upsampled(model: Model, op: Op) -> tuple[Value, Sizes, Sizes] | None:
         new % old for old, new in zip(before, after, strict=True)
     ):
         return None
+    if (table := _table(model, indices, _MOST_STEPS)) is None:
+        return None
     wanted = [0]
     for old, new in zip(before, after, strict=True):
         rows = [row * old // new for row in range(new)]
         wanted = [at * old + row for at in wanted for row in rows]
-    return (source, before, after) if _table(model, indices, _MOST_STEPS) == wanted else None
+    return (source, before, after) if table == wanted else None
 
 
 def _table(model: Model, value: Value, steps: int) -> list[int] | None:
     """The elements of coordinates that are joined, multiplied by strides and summed."""
     op, count = value.owner, prod(sizes_of(value))
+    if count > _MOST_ENTRIES:
+        return None
     if elements := constant_behind(value):
         return elements.integers()
     if not isinstance(op, Op) or not steps:

@@ -47,7 +47,8 @@ def window(flow: Flow, op: Op) -> Shape:
             outputs.append(extent)
         else:
             overhang = max(old_sizes[index] - extent.old, 0)
-            factor = Factor(old_sizes[index], size, overhang=overhang, is_guess=is_whole)
+            is_guess = op in flow.job.second_readings
+            factor = Factor(old_sizes[index], size, overhang=overhang, is_guess=is_guess)
             outputs.append(Extent.single(factor))
     if _may_be_adaptive(sliding) and new_sizes(tuple(outputs)) == old_sizes:
         _require_fixed(flow, op, spatial)
