@@ -10,7 +10,7 @@ root = os.path.dirname(os.path.abspath(__file__))
 config.name = "tosalint"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir", ".py"]
-config.excludes = ["pytest", "Inputs"]
+config.excludes = ["pytest", "browser", "Inputs"]
 config.test_source_root = root
 config.test_exec_root = lit_config.params.get("exec_root", os.path.join(root, "build", "lit"))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, WARNINGS, Code
 from tosalint.diagnostics.record import Diagnostic, RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.driver.stages import Driver
@@ -22,6 +23,8 @@ class Step(NamedTuple):
     """One of our passes, or a pipeline of upstream's."""
 
 
+_NOT_LOOKED_FOR = OF_REQUESTS | WARNINGS | {Code.INVALID_IR}
+"""The codes that `tosalint-verify` may leave to `tosalint check` or to a later step."""
 _MOST_NESTING = 50
 _PUNCTUATION = re.compile(r""""[^"]*"|'[^']*'|[(){},]""")
 
@@ -64,9 +67,13 @@ def _fix_strides(driver: Driver) -> list[Diagnostic]:
 
 
 def _verify(driver: Driver) -> list[Diagnostic]:
-    target = driver.settings.target
+    document, target = driver.document, driver.settings.target
     misfits = target_findings(driver.result, target, driver.is_waived) if target else ()
-    return [*driver.verify(), *driver.shown(misfits)]
+    found = [*driver.verify(), *driver.shown(misfits)]
+    is_whole = not document.faults() and Code.UNUSED_WAIVER not in driver.settings.ignored
+    if is_whole and document.waivers:
+        found += document.waivers.unused(_NOT_LOOKED_FOR | (set() if target else OF_TARGETS))
+    return found
 
 
 class _Pass(NamedTuple):

@@ -6,7 +6,7 @@ from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.features.casts import CAST, Casts
-from tosalint.graph.ops import RETURN_OF, Op, Template, Value
+from tosalint.graph.ops import RETURN_OF, Block, Op, Template, Value
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims, ShapeType, TensorType, dims_of
 from tosalint.rules.description import Description
@@ -149,7 +149,7 @@ class _Refinement:
     def _refine(self, op: Op, frames: Sequence[Frame]) -> None:
         """TOSA ops take any compatible type."""
         for position, value in enumerate(op.operands):
-            if value.owner in self._result.callees and op.name != CAST:
+            if op.name != CAST and self._keeps_its_type(value):
                 self._need(op, position, self._inferred(value, frames), frames)
         if op.name != CAST or self._static is not None:
             for value in op.results:
@@ -164,6 +164,16 @@ class _Refinement:
                     self._retype(argument, self._current(operand))
                 else:
                     self._need(op, position, self._current(argument), frames)
+
+    def _keeps_its_type(self, value: Value) -> bool:
+        """Whether only a cast can give a user what is known of the value, and one is wanted."""
+        if self._static is None or value.owner in self._result.callees:
+            return value.owner in self._result.callees
+        maker = value.owner.parent if isinstance(value.owner, Block) else value.owner
+        rule = self._result.registry.of(maker) if maker else None
+        return bool(
+            rule and rule.schema.is_foreign and rule.name not in self._result.registry.added
+        )
 
     def _hold(self, op: Op, owner: Op, frames: Sequence[Frame]) -> None:
         """All other ops may need the very types that they have, or that a signature has."""

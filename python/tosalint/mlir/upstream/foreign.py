@@ -125,7 +125,8 @@ def foreign_findings(
             parsed = parse_unverified(reader.weights.refilled(printer.text(root)), context)
         except ParseError as error:
             op = printer.owner(error.line) or root
-            findings.append(Finding(op, Code.SYNTAX_ERROR, f"cannot be read: {error.message}"))
+            if not any(op.start <= fault.offset < op.end for fault in reader.faults):
+                findings.append(Finding(op, Code.SYNTAX_ERROR, f"cannot be read: {error.message}"))
             if op in muted or is_frame(op):
                 break
             muted.add(op)
@@ -140,5 +141,6 @@ def foreign_findings(
         if "?" in reader.text or "*" in reader.text:
             sound = shown - {found.op for found in findings}
             explain(parsed.root, printer.owner, sound)
+            vars(root).pop("samples", None)  # a cache of the templates, which have changed
         break
     return findings, unknown

@@ -27,10 +27,13 @@ def explain(module: Mlir, op_on_line: Callable[[int], Op | None], ops: Collectio
         op = op_on_line(parser_line(graph.handle(twin).location) or 0)
         if op is None or op not in waiting or not _are_alike(op, twin):
             continue
+        if op.regions and len(op.regions) != len(twin.regions) and not _align_regions(op, twin):
+            continue
         waiting.remove(op)
         _take_types(op.results, twin.results)
-        for block, other in zip(op.blocks(), twin.blocks(), strict=False):
-            _take_types(block.arguments, other.arguments)
+        for region, others in zip(op.regions, twin.regions, strict=False):
+            for block, other in zip(region, others, strict=False):
+                _take_types(block.arguments, other.arguments)
         # The reader has noted in the attributes which symbols the op names.
         key = twin.template, *op.attributes.items()
         if key not in templates:
@@ -42,6 +45,19 @@ def explain(module: Mlir, op_on_line: Callable[[int], Op | None], ops: Collectio
 def _are_alike(op: Op, twin: Op) -> bool:
     ours, theirs = ((o.name, len(o.operands), len(o.results)) for o in (op, twin))
     return ours == theirs
+
+
+def _align_regions(op: Op, twin: Op) -> bool:
+    """The reader sees no region in braces that hold nothing but an implied terminator."""
+    are_seen = [
+        any(len(block.ops) > 1 or any(last.operands for last in block.ops) for block in region)
+        for region in twin.regions
+    ]
+    if sum(are_seen) != len(op.regions):
+        return False
+    seen = iter(op.regions)
+    op.regions = [next(seen) if is_seen else [] for is_seen in are_seen]
+    return True
 
 
 def _take_types(values: Sequence[Value], twins: Sequence[Value]) -> None:
