@@ -35,7 +35,7 @@ def print_json(document: object) -> None:
 
 
 def write_output(path: str, chunks: Iterable[bytes]) -> None:
-    if path == "-":
+    if path in ("-", "/dev/stdout"):
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)
         return

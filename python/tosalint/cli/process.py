@@ -1,5 +1,6 @@
 """Runs a command so that it ends in a message and an exit status, whatever happens."""
 
+import errno
 import gc
 import os
 import signal
@@ -28,13 +29,14 @@ def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn
     # Ctrl-C ends the process at once, also inside a long call into MLIR.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # The MLIR library can abort on odd input. A parent that only waits can still say so.
     sys.stdout, sys.stderr = (
         _stream(sys.stdout, 1, os.O_RDONLY),
         _stream(sys.stderr, 2, os.O_WRONLY),
     )
     parent = os.getpid()
     if sys.platform == "linux":
+        # The MLIR library can abort on odd input. A parent that only waits can still say so.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no status is kept
         if child := os.fork():
             os._exit(_wait(name, child, failure))
         end_with_parent(parent)
@@ -65,6 +67,12 @@ def _wait(name: str, child: int, failure: int) -> int:
     return failure
 
 
+def _system_failure(error: OSError) -> str | None:
+    if error.errno == errno.EBADF:
+        return "standard output is closed"
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+
+
 def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
     gc.disable()  # a graph is millions of objects that all live until its file is done
     Process.is_ours = True
@@ -77,7 +85,7 @@ def _run(name: str, run: Callable[[list[str]], int], failure: int) -> int:
     except BrokenPipeError:
         status = failure
     except Exception as error:
-        cause = error.strerror if isinstance(error, OSError) else None
+        cause = _system_failure(error) if isinstance(error, OSError) else None
         with suppress(OSError):
             print(f"{name}: error: {cause or describe_failure(error)}", file=sys.stderr)
         status = failure

@@ -28,7 +28,7 @@ def display_name(path: str) -> str:
 
 
 def read_source(path: str) -> Source:
-    """Read a file, or standard input for `-`; close the source after use. Raises DiagnosticError."""
+    """Read a file, or standard input for `-`. Close the result. Raises DiagnosticError."""
     name = display_name(path)
     try:
         if path == "-" and sys.stdin is None:
@@ -77,7 +77,10 @@ def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
     with TemporaryDirectory() as folder:
         binary, text = Path(folder, "input"), Path(folder, "output")
         with binary.open("wb") as file:
-            file.writelines(chunks)
+            for chunk in chunks:
+                if file.tell() + len(chunk) > limits.MAX_FILE_BYTES:  # a pipe has no size
+                    raise limits.too_large(name, "the file's size", limits.MAX_FILE_BYTES)
+                file.write(chunk)
         if kind == FLATBUFFER:
             flatbuffer.to_text(name, binary, text)
         else:

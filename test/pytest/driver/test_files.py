@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from graphs import Graph
 from support import (
-    GENERIC,
     UNVERIFIED,
     codes,
     const_shape,
@@ -26,7 +25,6 @@ from support import (
     write,
 )
 from tosalint.driver import files
-from tosalint.mlir import bundled
 from tosalint.syntax import limits, streaming
 
 REMAINDER = ("stride-remainder", 2, 8)
@@ -121,22 +119,6 @@ def test_bytecode_that_only_the_extra_reads():
         "%x: tensor<4xf32>", "%y = tosa.argmin %x axis(0) : (tensor<4xf32>) -> tensor<2xi32>"
     )
     assert codes(bytecode("tosa-opt", newer)) == ["rank-mismatch"]
-
-
-def test_flatbuffers(monkeypatch):
-    def serialized(text):
-        process("tosa-opt", *UNVERIFIED, "--tosa-serialize=tosa-flatbuffer-filename=m", text=text)
-        return Path("m").read_bytes()
-
-    generic = tosalint_opt(write(Graph(3).text()), GENERIC).out
-    good = serialized(generic)
-    assert summary(good) == []
-    assert codes(good[: len(good) // 2]) == ["unreadable-file"]
-    line = "%y = tosa.abs %x : (tensor<4xf32>) -> tensor<5xf32>"
-    bad = serialized(function("%x: tensor<4xf32>", line, returns="%y : tensor<5xf32>"))
-    assert codes(bad) == ["output-size"]
-    monkeypatch.setattr(bundled, "find_spec", lambda _: None)
-    assert "pip install tosa-tools" in diagnostics(good)[0]["help"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""Each piece of upstream's English that tosalint relies on, from the upstream that is installed."""
+
+import re
+
+import pytest
+from torch_mlir import ir
+
+from support import function, pooled, process, write
+from tosalint.mlir.upstream import wording
+
+T = "tensor<2xf32>"
+RETURNS_LESS = f"func.func @f(%x: {T}) -> tensor<?xf32> {{ return %x : {T} }}"
+CALLS_WITH_MORE = "func.func private @f(tensor<?xf32>)\n" + function(
+    f"%x: {T}", f"call @f(%x) : ({T}) -> ()"
+)
+TOO_EARLY = function("", *(f"%{a} = tosa.exp %{b} : ({T}) -> {T}" for a, b in ["ab", "ba"]))
+OF_THE_BINDINGS = [
+    ("UNDEFINED_SYMBOL", function("", "call @f() : () -> ()")),
+    ("UNDEFINED_SYMBOL", function("", f"%v = tosa.variable_read @v : {T}")),
+    ("INEXACT_TYPE", RETURNS_LESS),
+    ("INEXACT_TYPE", CALLS_WITH_MORE),
+    ("NOT_DOMINATED", TOO_EARLY),
+    ("UNREGISTERED", '"npu.op"() : () -> ()'),
+    ("UNREGISTERED", "npu.op"),
+]
+
+
+def objection(text):
+    with ir.Context(), pytest.raises(ir.MLIRError) as raised:
+        ir.Module.parse(text)
+    return raised.value.error_diagnostics[0]
+
+
+@pytest.mark.parametrize(("name", "text"), OF_THE_BINDINGS)
+def test_of_the_parser_and_verifier(name, text):
+    assert getattr(wording, name).search(wording.complaint(objection(text)))
+
+
+def test_the_name_of_the_op_and_its_dump():
+    found = objection(function(f"%x: {T}", f"tosa.exp %x : ({T}) -> tensor<3xf32>"))
+    assert wording.named_op(found) == "tosa.exp"
+    assert not wording.complaint(found).startswith("'")
+    assert (len(found.notes), wording.notes_of(found)) == (1, [])
+
+
+def test_of_the_reader_of_bytecode():
+    def complaint(data):
+        return wording.first_error(process("torch-mlir-opt", write(data)).err)
+
+    process("torch-mlir-opt", "--emit-bytecode", "-o", "whole", text=pooled(8))
+    with open("whole", "rb") as file:
+        whole = file.read()
+    assert wording.BYTECODE_VERSION.search(complaint(whole[:4] + b"\xc7" + whole[5:]))
+    assert wording.BYTECODE_CUT_SHORT.search(complaint(whole[: whole.index(0, 5) + 1]))
+
+
+def test_no_pattern_is_left_out():
+    patterns = {name for name, value in vars(wording).items() if isinstance(value, re.Pattern)}
+    others = {"_OP_DUMP", "BYTECODE_VERSION", "BYTECODE_CUT_SHORT"}
+    assert patterns == {name for name, _ in OF_THE_BINDINGS} | others
