@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from typing import NamedTuple
 
 from lsprotocol import types
 
+from tosalint.analysis.memo import Memo, Outcomes
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic, Note, position_of
 from tosalint.diagnostics.text import printable
@@ -25,11 +27,20 @@ from tosalint.syntax.source import Source
 _NOT_TEXT = "^\ufeff|[\ud800-\udfff]"
 
 
+class Carried(NamedTuple):
+    """What spares the next version most of the work. It holds nothing of older ones."""
+
+    settings: Settings
+    lines: KnownLines
+    outcomes: Outcomes
+
+
 class Module:
     """One piece of the file. Offsets count from its start."""
 
-    def __init__(self, document: TextDocument, settings: Settings, text: Text) -> None:
+    def __init__(self, document: TextDocument, settings: Settings, text: Text, memo: Memo) -> None:
         self.document, self.driver = document, Driver(document, settings)
+        self.driver.options = self.driver.options._replace(memo=memo)
         self.start, self._text = document.piece.start, text
 
     def range(self, start: int, end: int) -> types.Range:
@@ -51,17 +62,21 @@ class Module:
 
 
 class Checked:
-    def __init__(self, uri: str, text: Text, settings: Settings, earlier: KnownLines) -> None:
+    def __init__(self, uri: str, text: Text, settings: Settings, earlier: Carried | None) -> None:
         """Raises RequestError for settings that cannot be used."""
         self.uri, self.text = uri, text
         # Weights stay in the text, so that its offsets are the editor's.
         content = text.content if text.content.isascii() else re.sub(_NOT_TEXT, " ", text.content)
         self.source, registry = Source(uri, content), registry_for(settings)
         pieces = split(self.source, "between ops")
-        self.modules = [Module(TextDocument(p, registry, earlier), settings, text) for p in pieces]
+        if earlier is None or earlier.settings != settings:
+            earlier = Carried(settings, {}, {})
+        memo = Memo(earlier.outcomes)
+        documents = [TextDocument(piece, registry, earlier.lines) for piece in pieces]
+        self.modules = [Module(document, settings, text, memo) for document in documents]
         self.diagnostics = check_pieces(pieces, (module.driver for module in self.modules))
-        readers = (module.document.reader for module in self.modules)
-        self.lines = {line: op for reader in readers for line, op in reader.lasting_lines().items()}
+        lines = dict(line for d in documents for line in d.reader.lasting_lines().items())
+        self.carried = Carried(settings, lines, memo.kept)
 
     def module_at(self, offset: int) -> tuple[Module, int] | None:
         index = bisect_right(self.modules, offset, key=lambda module: module.start) - 1

@@ -9,6 +9,7 @@ from argparse import Namespace
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from tosalint import __version__
@@ -24,11 +25,12 @@ from tosalint.lsp.fixes import quick_fixes
 from tosalint.lsp.names import Mention
 from tosalint.lsp.outline import outline
 from tosalint.lsp.text import Text
-from tosalint.syntax.reader import KnownLines
 
 _QUICK_SECONDS = 0.1
 _PAUSE_SECONDS = 0.25
 """A file that is not quick to check waits for such a pause in the typing."""
+_MOST_GARBAGE = 1_000_000
+"""In characters of the texts that have been checked since the last collection."""
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
@@ -45,12 +47,20 @@ class _OpenFile:
         self.pending = None
 
 
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls would change a copy of the text, and clip the ranges to its own idea of a line."""
+        _changed(params)
+
+
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("tosalint", __version__)
+        super().__init__("tosalint", __version__, protocol_cls=_Protocol)
         self.options = Namespace()
         self.files: dict[str, _OpenFile] = {}
         self.is_shut_down = False
+        self._garbage = 0
 
     def _settings(self, uri: str) -> tuple[Settings, bool]:
         """And whether they exclude the file. One that is not saved yet goes by the workspace."""
@@ -59,7 +69,7 @@ class Server(LanguageServer):
         return with_flags(found.settings, self.options), found.excludes(path)
 
     def _diagnostics(self, file: _OpenFile) -> list[types.Diagnostic]:
-        earlier: KnownLines = file.checked.lines if file.checked else {}
+        earlier = file.checked.carried if file.checked else None
         file.checked, shown, is_excluded = None, [], False
         try:
             settings, is_excluded = self._settings(file.uri)
@@ -81,7 +91,11 @@ class Server(LanguageServer):
         file.seconds = time.monotonic() - start
         published = types.PublishDiagnosticsParams(file.uri, shown, file.version)
         self.text_document_publish_diagnostics(published)
-        gc.collect()  # the command turns the collector off, and a graph is full of cycles
+        # The command turns the collector off, and a graph is full of cycles.
+        self._garbage += max(len(file.text.content), _MOST_GARBAGE // 20)
+        if self._garbage >= _MOST_GARBAGE:
+            self._garbage = 0
+            gc.collect()
 
     def checked(self, document: types.TextDocumentIdentifier) -> Checked | None:
         file = self.files.get(document.uri)
@@ -136,7 +150,6 @@ def _opened(params: types.DidOpenTextDocumentParams) -> None:
     server.check(server.files[item.uri])
 
 
-@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def _changed(params: types.DidChangeTextDocumentParams) -> None:
     if file := server.files.get(params.text_document.uri):
         file.version = params.text_document.version

@@ -252,15 +252,15 @@ async def test_settings(file):
 
 
 def test_a_thousand_edits_leave_nothing_behind():
-    def edited(numbers, lines):
+    def edited(numbers, carried):
         for n in numbers:
             text = Text(pooled(n + 2).replace("%x", f"%x{n}"), PositionCodec())
-            lines = Checked("file:///model.mlir", text, Settings(), lines).lines
+            carried = Checked("file:///model.mlir", text, Settings(), carried).carried
         gc.collect()
-        return lines, len(gc.get_objects())
+        return carried, len(gc.get_objects())
 
-    lines, before = edited(range(50), {})
-    assert edited(range(50, 1050), lines)[1] - before < 200
+    carried, before = edited(range(50), None)
+    assert edited(range(50, 1050), carried)[1] - before < 200
 
 
 def test_the_missing_extra_is_named(monkeypatch, capsys):
