@@ -7,7 +7,7 @@
 // CHECK-NEXT: %[[Y:.*]] = tosa.abs {{.*}} -> tensor<2x3xf32>
 // CHECK-NEXT: %[[OLD:.*]] = tensor.cast %[[Y]] : tensor<2x3xf32> to tensor<?x?xf32>
 // CHECK-NEXT: tensor.collapse_shape %[[OLD]] {{.*}} into tensor<?xf32>
-// CHECK-NEXT: tosa.exp {{.*}} -> tensor<?xf32>
+// CHECK-NEXT: tosa.exp {{.*}} -> tensor<6xf32>
 // CHECK-NEXT: return %[[OLD]]
 func.func @one_cast_serves_all(%x: tensor<2x3xf32>) -> tensor<?x?xf32> {
   %y = tosa.abs %x : (tensor<2x3xf32>) -> tensor<?x?xf32>

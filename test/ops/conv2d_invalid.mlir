@@ -205,7 +205,7 @@ func.func @conv2d_bias_type(%a0: tensor<1x3x3x4xf16>, %a1: tensor<2x3x3x4xf16>, 
 func.func @conv2d_accumulator(%a0: tensor<1x3x3x4xi16>, %a1: tensor<2x3x3x4xi8>, %a2: tensor<2xi32>) {
   %c3 = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
   %c4 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
-  // expected-error @below {{i16 input and i8 weight cannot have i32 output with acc_type i32 [type-combination]}}
+  // expected-error @below {{i16 input and i8 weight cannot have i32 output and i32 acc_type [type-combination]}}
   %y = tosa.conv2d %a0, %a1, %a2, %c3, %c4 {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x3x3x4xi16>, tensor<2x3x3x4xi8>, tensor<2xi32>, tensor<1xi16>, tensor<1xi8>) -> tensor<*xi32>
   return
 }

@@ -23,15 +23,19 @@ class _Outcome(NamedTuple):
     returned: list[Fact] | None
     local: dict[Symbol, Interval]
     """The symbols that each call must get afresh."""
+    is_whole: bool
+    """Whether the forms of the arguments and results say all that the callee asks and gives."""
 
 
 class Calls:
     def __init__(self, solver: Solver, run: Callable[[Op, Sequence[Fact]], Frame]) -> None:
         self.approximations = 0
+        self._doubts = 0
         self._solver = solver
         self._run = run
         self._budget = _LEAST_BUDGET
         self._seen: set[Op] = set()
+        self._faulted: set[Op] = set()
         self._exact: dict[tuple[object, ...], _Outcome] = {}
         self._general: dict[tuple[object, ...], _Outcome] = {}
 
@@ -41,12 +45,23 @@ class Calls:
         """`data` are the constants among the arguments that the callee is known to look into."""
         key = (callee, data, *arguments)
         is_spent = nested and self._budget <= 0 and callee in self._seen
+        known = self._exact.get(key)
         # Unknowns of the callee's own are tied to the arguments by conditions, so those need a run.
-        if (known := self._exact.get(key)) and (is_spent or not known.local):
-            self.approximations += bool(known.local)
+        if known and (is_spent or not known.local):
+            self._doubts += not known.is_whole
+            self.approximations += bool(known.local) and not known.is_whole
             return known.frame, self._reuse(known, arguments)
         if is_spent:
-            return self._generally(callee, arguments)
+            general, mark = self._generally(callee, arguments), self._solver.trail.mark()
+            returned = self._reuse(general, arguments)
+            if returned is not None or general.returned is None or callee in self._faulted:
+                has_data = any(data) or any(fact != varying(fact) for fact in arguments)
+                self._doubts += not general.is_whole
+                self.approximations += has_data or not general.is_whole or returned is None
+                return general.frame, returned
+            # These sizes do not fit, and only a run of their own shows where.
+            self._solver.trail.rollback(mark)
+            self._faulted.add(callee)
         outcome = self._outcome(now(), callee, arguments)
         work = len(outcome.frame.facts)
         self._budget += -work * nested if callee in self._seen else work * _BUDGET_PER_VALUE
@@ -57,11 +72,8 @@ class Calls:
             self._exact[key] = outcome
         return outcome.frame, outcome.returned
 
-    def _generally(
-        self, callee: Op, arguments: Sequence[Fact]
-    ) -> tuple[Frame, Sequence[Fact] | None]:
-        """Check the callee with unknown sizes, and put this call's sizes in afterwards."""
-        self.approximations += 1
+    def _generally(self, callee: Op, arguments: Sequence[Fact]) -> _Outcome:
+        """Check the callee with unknown sizes, so that a call's sizes can be put in afterwards."""
         shapes = [mapped(varying(fact), lambda _: 0) for fact in arguments]
         key = (callee, *shapes)
         if key not in self._general:
@@ -72,9 +84,10 @@ class Calls:
             ]
             self._general[key] = self._outcome(born, callee, unknown)
             self._solver.trail.rollback(mark)
-        return self._general[key].frame, self._reuse(self._general[key], arguments)
+        return self._general[key]
 
     def _outcome(self, born: int, callee: Op, arguments: Sequence[Fact]) -> _Outcome:
+        before = self._marks()
         frame = self._run(callee, arguments)
         arguments = [mapped(fact, resolve) for fact in arguments]
         returned = (
@@ -82,7 +95,12 @@ class Calls:
         )
         symbols = symbols_in(*arguments, *(returned or ()))
         local = {s: Interval(s.low, s.high) for s in symbols if s.number > born}
-        return _Outcome(frame, arguments, returned, local)
+        # What a branch asks of a size is forgotten at its end.
+        self._doubts += any(op.regions for block in callee.blocks() for op in block.ops)
+        return _Outcome(frame, arguments, returned, local, before == self._marks())
+
+    def _marks(self) -> tuple[int, ...]:
+        return self._solver.postponed, self._doubts, self.approximations
 
     def _tamed(self, size: Size) -> Size:
         """Each level of calls could double the unknowns in a sum, so a long one becomes one."""

@@ -8,6 +8,7 @@ from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
+from tosalint.syntax.statements import OLD_NAMES
 
 Waived = Callable[[Op, Code], bool]
 """Whether the user has asked not to hear of this code at this op."""
@@ -52,7 +53,8 @@ class Finding(NamedTuple):
         notes = [remark.note(locator) for remark in self.remarks]
         if made_from := origin(self.op, locator):
             notes.append(Note(f"this op was made from {made_from}", Position()))
-        message, position = f"'{self.op.name}' op {self.message}", locator.position(self.op)
+        name = self.op.as_read.name if self.op.as_read.name in OLD_NAMES else self.op.name
+        message, position = f"'{name}' op {self.message}", locator.position(self.op)
         return Diagnostic(
             message, position, self.code, (*self.details,), (*notes,), self.help, self.cause
         )

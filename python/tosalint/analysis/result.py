@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import Frame
+from tosalint.analysis.memo import Memo
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.graph.ops import Op
 from tosalint.rules.facts import Fact
@@ -32,6 +33,8 @@ class Options(NamedTuple):
     observer: Observer | None = None
     is_waived: Waived | None = None
     """A waived fault does not fail its op, if the rule could still give the results."""
+    memo: Memo | None = None
+    """For a text that is checked again and again, with one registry."""
 
     def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> "Options":
         """To learn all that one function asks of its arguments."""

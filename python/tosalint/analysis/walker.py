@@ -51,6 +51,7 @@ class _Walker:
         self.roots: list[Frame] = []
         self.callees: dict[Op, Op] = {}
         self.tables: dict[Op, SymbolTable] = {}
+        self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
         self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
         self._calls = Calls(self.solver, self._run_function)
@@ -66,7 +67,6 @@ class _Walker:
         self._provenance = Provenance(registry)
         self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
-        self._excused: set[Op] = set()
         self._active: set[Op] = set()
         self._checked: set[Op | Block] = set()
         self._frame = Frame(root)
@@ -185,6 +185,10 @@ class _Walker:
 
     def _check(self, op: Op, key: tuple[object, ...]) -> list[Fact]:
         operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
+        if self._memo and (recalled := self._memo.recall(key, op, operands, self)):
+            results, self._frame.sites[op] = recalled
+            self._outcomes[key] = (results, [], recalled[1])
+            return results
         born, site = now(), None
         if rule is None:
             self._run_foreign(op)
@@ -202,7 +206,7 @@ class _Walker:
         results = [mapped(fact, resolve) for fact in site.results if fact is not None]
         if results and static_part(results[0]) is None:
             self._failures.pass_on(op.operands, op.results[0], results[0])
-        is_unique = self.options.detailed or op in self._excused
+        is_unique = self.options.detailed or site.is_excused
         if rule and not (rule.contextual or is_unique) and _is_whole_story(key, site):
             self._remember(key, site, results, born)
         return results
@@ -217,6 +221,8 @@ class _Walker:
             self.solver.trail.store(self._outcomes, key, (results, symbols, site))
         else:
             self._outcomes[key] = (results, symbols, site)
+            if self._memo:
+                self._memo.keep(key, results, site)
 
     def _apply(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
         mark, site = self.solver.trail.mark(), Site(op, operands, self)
@@ -240,7 +246,7 @@ class _Walker:
                 well_formed.results(site)
             is_waived = self.options.is_waived if site.violations else None
             if is_waived and all(is_waived(op, found.code) for found in site.violations):
-                self._excused.add(op)
+                site.is_excused = True
                 site.violations.clear()
         if site.objection and not site.violations:
             self._warnings[op] = upstream_rejects(op, site.objection)

@@ -9,8 +9,8 @@ from tosalint.graph.patch import Patch
 from tosalint.graph.types import Element, OtherType, TensorType, Type, element_named
 
 Change = Callable[[Element], Element]
-Convert = Callable[[Op, Number | Elements, Element], Sequence[Scalar]]
-"""The numbers of an op's attribute in the new type."""
+Convert = Callable[[Op, Number | Elements, Element], Sequence[Scalar] | None]
+"""The numbers of an op's attribute in the new type; None if they were elided."""
 
 
 def values_of(op: Op) -> Iterator[Value]:
@@ -41,7 +41,9 @@ def retyped(root: Op, change: Change, convert: Convert) -> tuple[Patch, list[Op]
             return Elements(value.type._replace(element=new), lambda: numbers)
         if isinstance(value, Number) and name in ("min_val", "max_val"):
             new = change(value.element)
-            return value if new == value.element else Number(convert(op, value, new)[0], new)
+            return (
+                value if new == value.element else Number((convert(op, value, new) or [0])[0], new)
+            )
         if isinstance(value, OtherType) and name == "type":
             return OtherType(change(element_named(value.text)).text)
         return value

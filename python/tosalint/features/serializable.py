@@ -30,19 +30,23 @@ def _same_bits(_op: Op, found: Number | Elements, new: Element) -> Sequence[numb
     return [numbers.from_bits(int(value), new) for value in values]
 
 
-def _obstacle(op: Op, message: str, help: str | None = None) -> Finding:
-    return Finding(op, Code.TARGET_UNSUPPORTED, message, help=help, cause=message)
+def _obstacle(op: Op, message: str, cause: str, help: str) -> Finding:
+    return Finding(op, Code.TARGET_UNSUPPORTED, message, help=help, cause=cause)
 
 
 def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
     for function in functions_in(root)[1:]:
         help = "inline the calls with `tosalint-opt --inline --symbol-dce`"
-        yield _obstacle(function, "is a second function, but a .tosa file has one", help)
+        yield _obstacle(
+            function, "is a second function, but a .tosa file has one", "a second function", help
+        )
     for op in root.walk():
         rule = registry.of(op)
         for value in op.attributes.values():
             if isinstance(value, Elements) and value.is_resource and value.is_elided():
-                yield _obstacle(op, "has no data in this file", "export the model with its weights")
+                yield _obstacle(
+                    op, "has no data in this file", "missing data", "export it with its weights"
+                )
         if rule is None or rule.role in ("view", "constant", "terminator") or op.regions:
             continue
         for side, values in (("input", op.operands[:1]), ("output", op.results)):
@@ -50,7 +54,12 @@ def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
             is_unsigned = any(written.element.is_unsigned for written in types)
             if is_unsigned and op.attributes.get(f"{side}_unsigned") is not True:
                 help = "only a rescale with input_unsigned or output_unsigned can have one"
-                yield _obstacle(op, f"has an unsigned {side}, which a .tosa file cannot say", help)
+                yield _obstacle(
+                    op,
+                    f"has an unsigned {side}, which a .tosa file cannot say",
+                    "an unsigned type",
+                    help,
+                )
 
 
 def serializable(result: Result) -> tuple[Op, list[Finding]]:

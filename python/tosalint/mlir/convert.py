@@ -43,12 +43,18 @@ class Converter:
         if isinstance(handle.type, self._ir.RankedTensorType):
             written = self.type(handle.type)
             if isinstance(written, TensorType):
-                is_resource = isinstance(handle, self._ir.DenseResourceElementsAttr)
-                return Elements(written, lambda: self._stored(handle), is_resource)
+                return Elements(written, lambda: self._stored(handle), self._is_resource(handle))
         try:
             return AttributeReader(str(handle), Weights()).attribute()
         except ReadError:
             return Unread()
+
+    def _is_resource(self, handle: Mlir) -> bool:
+        try:
+            self._ir.DenseResourceElementsAttr(handle)  # the bindings never give this class unasked
+        except ValueError:
+            return False
+        return True
 
     def _stored(self, handle: Mlir) -> Sequence[Scalar] | None:
         # Only an op with no parent is printed with its resources.

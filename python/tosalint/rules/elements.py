@@ -39,10 +39,10 @@ def one_class(site: Site, first: str, *others: str) -> None:
             raise site.fault(Code.TYPE_COMBINATION, message)
 
 
-def accumulator(site: Site) -> None:
+def accumulator(site: Site, integers: str = "i32 i48") -> None:
     """For types that no table has."""
     element, found = site.element("input"), site.element("acc_type")
-    wanted = ["f16", "bf16", "f32"] if is_real(element) else ["i32", "i48"]
+    wanted = ["f16", "bf16", "f32"] if is_real(element) else integers.split()
     if found.name not in wanted:
         message = f"acc_type is {found}, but must be {listed(wanted, 'or')} for {element}"
         raise site.fault(Code.TYPE_COMBINATION, message)

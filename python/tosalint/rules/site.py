@@ -72,6 +72,8 @@ class Site:
         self.objection: str | None = None
         """Why upstream refuses the op, though a `!quant` type counts as its storage type here."""
         self.is_well_formed = False
+        self.is_excused = False
+        """Whether it had violations, which were all waived."""
 
     def bind(self, schema: Schema) -> None:
         """Name the operands and results, and check that the op is made as the schema says."""

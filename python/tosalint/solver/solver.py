@@ -27,6 +27,8 @@ class Solver:
         """The waiting condition that the last refused requirement ran into, if any."""
         self.derived: dict[object, Size] = {}
         """The unknowns that stand for a function of other sizes, so that each is made once."""
+        self.postponed = 0
+        """How many conditions have had to wait."""
         self._cause: object = None
         self._born = 0
         self._conditions: dict[object, Condition] = {}
@@ -97,6 +99,7 @@ class Solver:
                 return
             self.trail.set(earlier, "waiting", False)
         condition = Condition(claim, self._cause)
+        self.postponed += 1
         self.trail.store(self._conditions, key, condition)
         for symbol in dict.fromkeys(s for size in claim.sizes() for s in symbols_of(size)):
             self.trail.append(symbol.watchers, condition)

@@ -289,8 +289,10 @@ class AttributeReader(TypeReader):
         raise self.expected("a location")
 
     def _position(self, path: str) -> Position:
-        line = self.natural("a line number")
+        start, line = self.next(), self.natural("a line number")
         column = self.natural("a column") if self.take(":") else 0
+        if max(line, column) >> 32:
+            raise ReadError(start, "a line or column must fit in 32 bits")
         if self.take_word("to"):
             if self.peek() != ":":
                 self.natural("a line number")

@@ -31,6 +31,8 @@ _TOKEN = re.compile(rf"{STRING}|[%#!^]{SUFFIX}|{WORD}|[0-9][\w.]*+|->|\{{-#|.", 
 _GOES_ON = (",", "=", ":", "->", "<")
 _BINDS = re.compile(rf"{BLANK}=(?!=)")
 _OWN_ARGUMENTS = re.compile(rf"\{{{BLANK}\^{SUFFIX}{BLANK}\(")
+_NAMED_OP = re.compile(rf"\{{{BLANK}(?!tosa\.yield){_DOTTED}{BLANK}[}}{{]")
+_FLAG = re.compile(rf"\{{(?!tosa\.yield){_DOTTED}\}}")
 _STRAY_BRACE = re.compile(r"\}[ \t]*[>:}]")
 
 
@@ -118,11 +120,9 @@ class Skipper:
             self._complain(at, "this string has no closing quote")
 
     def _names_an_op(self, at: int) -> bool:
-        """As in `linalg.map { arith.addf }`."""
-        inside = re.compile(rf"\{{{BLANK}(?!tosa\.yield){_DOTTED}{BLANK}[}}{{]")
-        return self._statement.name.startswith("linalg.") and bool(
-            inside.match(self._reader.text, at)
-        )
+        """As in `linalg.map { arith.addf }`; or it is a flag, as printers write `{my.flag}`."""
+        pattern = _NAMED_OP if self._statement.name.startswith("linalg.") else _FLAG
+        return pattern.match(self._reader.text, at) is not None
 
     def _symbol_or_location(self, at: int, word: str) -> None:
         reader, statement = self._reader, self._statement

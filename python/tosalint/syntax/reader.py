@@ -380,7 +380,7 @@ class Reader(StatementReader):
         op, blocks = self._current, Region()
         if arguments is not None:
             self.expect("{")
-            if len(self._scopes.blocks) > MAX_NESTING + self._inside_module():
+            if len(self._scopes.blocks) >= MAX_NESTING + self._inside_module():
                 raise LimitError(op.offset, f"regions are nested beyond the limit of {MAX_NESTING}")
             outer, self._successors = self._successors, []
             with self._scopes.region(op):
@@ -413,7 +413,12 @@ class Reader(StatementReader):
             blocks[-1].end = self.next()
         if blocks:
             scopes.blocks.pop()
-        self._is_cut_short |= not self.take("}")
+        if not self.take("}"):
+            self._is_cut_short = True
+            for block in blocks[-1:]:
+                if block.ops and block.ops[-1].is_function and not any(block.ops[-1].regions):
+                    block.ops[-1].template.form = "broken"  # its body is what is missing
+                self._new_op(block, self.at)  # for the missing ops, the terminator among them
 
     def _label(self) -> None:
         block = self._scopes.blocks[-1]
@@ -476,7 +481,8 @@ class Reader(StatementReader):
     def _report_truncation(self) -> None:
         """What is missing at the end explains the faults of the last statement."""
         end = len(self.text.rstrip())
-        last_line = self.text.rfind("\n", 0, end) + 1
+        # A token that is cut short is reported at the end of the line above it.
+        last_line = len(self.text[: self.text.rfind("\n", 0, end) + 1].rstrip())
         earlier = [fault for fault in self.faults if fault.offset < last_line]
         if self.text.endswith("}", 0, end) and any(f.code == Code.SYNTAX_ERROR for f in earlier):
             return  # a statement that was not understood may have taken a brace

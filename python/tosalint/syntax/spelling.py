@@ -29,9 +29,11 @@ def spell_name(name: str) -> str:
 
 def _spell_elements(elements: Elements) -> str:
     dims, element, _ = elements.type
-    if len(elements.stored or ()) > _MOST_LISTED and (data := pack(elements.stored or (), element)):
+    if elements.stored is None:
+        return f"dense_resource<__elided__> : {elements.type.text}"
+    if len(elements.stored) > _MOST_LISTED and (data := pack(elements.stored, element)):
         return f'dense<"0x{data.hex().upper()}"> : {elements.type.text}'
-    items = [spell_scalar(value, element) for value in elements.stored or ()]
+    items = [spell_scalar(value, element) for value in elements.stored]
     if len(items) > 1:
         for dim in filter(None, reversed(dims or ())):
             items = [f"[{', '.join(items[at : at + dim])}]" for at in range(0, len(items), dim)]

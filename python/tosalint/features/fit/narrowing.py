@@ -36,19 +36,20 @@ def narrowed(
         message = f"keeps {wide} from being narrowed to {narrow}: {why}"
         refusals.append(Finding(op, Code.CANNOT_FIT, message, help=help))
 
-    def convert(op: Op, found: Number | Elements, new: Element) -> Sequence[Scalar]:
+    def convert(op: Op, found: Number | Elements, new: Element) -> Sequence[Scalar] | None:
         if isinstance(found, Number):  # a bound beyond the narrow type bounds nothing
             return [numbers.saturated(found.value, new)]
         constant = Constant(found, tuple(dim or 0 for dim in found.type.dims or ()))
         if found.stored is None:
-            refuse(op, "its data is not in the file")
+            if "__elided__" not in "".join(op.template.spelled.values()):
+                refuse(op, "its data is in another file")
         elif misfit := constant.first(lambda value: _changes(value, new)):
             refuse(op, f"{constant.spell('values', misfit[0])} is {misfit[1]}")
         elif new.is_integer:
             return found.stored
         else:
             return [numbers.nearest_float(value, new) for value in found.stored]
-        return ()
+        return None
 
     patch, touched = retyped(root, lambda old: element if old.text == wide else old, convert)
     for op in touched:

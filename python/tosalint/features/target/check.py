@@ -63,7 +63,7 @@ def _unspecified_types(result: Result, is_waived: Waived) -> Iterator[Finding]:
         for op, site in frame.sites.items():
             if site not in misfits:
                 rule = result.registry.of(op)
-                is_judged = op.dialect == "tosa" and not site.violations
+                is_judged = op.dialect == "tosa" and not (site.violations or site.is_excused)
                 misfits[site] = type_needs.misfit(site, rule) if rule and is_judged else None
             if (misfit := misfits[site]) and not is_waived(op, Code.UNSPECIFIED_TYPE):
                 groups.setdefault(misfit.cause, {})[op] = misfit

@@ -1,6 +1,8 @@
 """What the rewrite of one old op works with."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph import attributes as plain
@@ -106,14 +108,13 @@ class Rewrite:
 
     def offsets(self, *names: str) -> list[int]:
         """The zero points in `quantization_info`."""
-        found = self.attributes.pop("quantization_info", None)
-        try:
-            if isinstance(found, plain.Record):
-                return [int(found.fields[name], 0) for name in names]
-        except (KeyError, ValueError):
-            pass
-        if found is None:
+        if (found := self.attributes.pop("quantization_info", None)) is None:
             return [0] * len(names)
+        # Before LLVM 15 it is a plain dictionary.
+        entries = re.findall(r"(\w+)\s*=\s*(-?\w+)", self.spelled.get("quantization_info", ""))
+        fields = found.fields if isinstance(found, plain.Record) else dict(entries)
+        with suppress(KeyError, ValueError):
+            return [int(fields[name], 0) for name in names]
         raise no_equivalent(f"its quantization_info does not give {' and '.join(names)} as numbers")
 
     def constant_operand(self, position: int, name: str) -> list[int]:

@@ -16,7 +16,7 @@ def pool(site: Site) -> None:
         if "input_zp" in site:
             zero_point_types(site, input_zp="input", output_zp="output")
             if not site.violations:
-                accumulator(site)
+                accumulator(site, "i32")
     if "input_zp" in site:
         with site.independently():
             zero_point_values(site, "input_zp", "output_zp")
