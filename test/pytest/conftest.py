@@ -13,6 +13,7 @@ settings.register_profile(
 
 def pytest_addoption(parser):
     parser.addoption("--scale", type=int, default=1, help="run the random tests N times as long")
+    parser.addoption("--update-snapshots", action="store_true", help="accept what is printed now")
 
 
 def pytest_configure(config):

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 from torch_mlir import ir
 
 from tosalint.cli import main, opt
+from tosalint.diagnostics.explain import explanation
 from tosalint.driver.text import TextDocument
 from tosalint.rules.registry import Registry
 from tosalint.syntax.pieces import split
@@ -110,6 +112,21 @@ def normal_form(text, locations=False):
 def blocks(page, language):
     """The fenced examples in a page of the manual."""
     return re.findall(rf"(?s)```{language}\n(.*?) *```", (ROOT / page).read_text())
+
+
+def examples_of(code):
+    """The language and text of the one that fails, and of the one that passes."""
+    return re.findall(r"(?s)```(\w+)\n(.*?)```", explanation(code).text)
+
+
+def run_example(language, text):
+    """MLIR is checked, unless a comment on its first line has another command."""
+    if language == "sh":
+        return process("bash", "-c", text)
+    named = re.match(r"// (tosalint[^:\n]* FILE.*)", text)
+    program, *words = shlex.split(named[1] if named else "tosalint check FILE")
+    arguments = [write(text) if word == "FILE" else word for word in words]
+    return (tosalint if program == "tosalint" else tosalint_opt)(*arguments)
 
 
 def tensor(dims, element="f32"):

@@ -2,12 +2,11 @@
 
 import inspect
 import re
-import shlex
 
 import pytest
 from torch_mlir.dialects import tosa
 
-from support import ROOT, process, tosalint, tosalint_opt, write
+from support import ROOT, examples_of, run_example, tosalint
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.explain import explanation, reference_page
 from tosalint.rules.registry import Registry
@@ -15,19 +14,9 @@ from tosalint.rules.registry import Registry
 RULES = Registry().descriptions
 
 
-def run_example(language, text):
-    if language == "sh":
-        return process("bash", "-c", text)
-    named = re.match(r"// (tosalint.*)", text)
-    program, *words = shlex.split(named[1] if named else "tosalint check FILE")
-    arguments = [write(text) if word == "FILE" else word for word in words]
-    return (tosalint if program == "tosalint" else tosalint_opt)(*arguments)
-
-
 @pytest.mark.parametrize("code", Code)
 def test_examples(code):
-    examples = re.findall(r"(?s)```(\w+)\n(.*?)```", explanation(code).text)
-    failing, passing = (run_example(*example) for example in examples)
+    failing, passing = (run_example(*example) for example in examples_of(code))
     reported = r"(?m)(?:error|warning): .* \[([a-z-]+)\]$"
     assert re.findall(reported, failing.out + failing.err) == [code]
     assert (passing.status, re.findall(reported, passing.out + passing.err)) == (0, [])

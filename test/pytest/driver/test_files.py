@@ -35,6 +35,7 @@ SAVED_AS = {
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "utf-32 without a mark": lambda text: text.encode("utf-32-le"),
     "latin-1": lambda text: text.encode("latin-1"),
     "no final newline": lambda text: text.rstrip().encode(),
 }
@@ -128,6 +129,14 @@ def test_bytecode_that_only_the_extra_reads():
         (b"\x08\x08\x12\x07pytorch\x1a\x032.1", "ONNX", "torch-mlir-import-onnx"),
         (b"PK\x03\x04\0\0archive/data.pkl", "PyTorch", "torch-mlir"),
         (b"\x80\x02\x8a\nl\xfc", "PyTorch", "torch-mlir"),
+        (b"\x1c\0\0\0ET12" + bytes(64), "ExecuTorch", "output_type='tosa'"),
+        (b"\x1f\x8b\x08\0", "gzip", "unpack it, or pipe it in through zcat"),
+        (
+            b"version https://git-lfs.github.com/spec/v1",
+            "LFS",
+            "fetch the model with `git lfs pull`",
+        ),
+        (b"\0\1\2", "binary", "tosalint reads MLIR text, MLIR bytecode and .tosa flatbuffers"),
     ],
 )
 def test_other_formats(content, name, converter):
@@ -229,3 +238,14 @@ def test_size_limits(name, monkeypatch):
     monkeypatch.setattr(files, "CHUNK", 64)
     assert summary(text) == []
     assert summary(text + "\n") == [("limit-exceeded", None, None)]
+    help = "print the model with --mlir-elide-elementsattrs-if-larger=1024, or split it"
+    assert diagnostics(text + "\n")[0]["help"] == help
+
+
+def test_a_type_that_doubles_with_each_alias():
+    aliases = [f"!t{n + 1} = tuple<!t{n}, !t{n}>\n" for n in range(60)]
+    assert codes("".join(["!t0 = i1\n", *aliases])) == ["limit-exceeded"]
+
+
+def test_a_number_of_too_many_digits():
+    assert codes(function(f"%x: tensor<{'1' * 4001}xf32>")) == ["limit-exceeded"]

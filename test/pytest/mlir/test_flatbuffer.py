@@ -12,6 +12,9 @@ from support import GENERIC, codes, diagnostics, process, tosalint, tosalint_opt
 from tosalint.mlir import flatbuffer
 from tosalint.mlir.bundled import tosa_tool
 
+EXPORT = "export the model again with a converter that writes TOSA 1.0"
+UPDATE = "run `pip install -U tosa-tools`"
+
 
 def release(major, minor, **rest):
     return {"_major": major, "_minor": minor, **rest}
@@ -39,10 +42,10 @@ def serialized(version=(1, 0, 0, False), operators=LAYERS, last=6, **fields):
     return Path("graph.tosa").read_bytes()
 
 
-def refusal(content):
+def refusal(content, help="copy or export it again"):
     done = tosalint("check", write(content, "model.tosa"), "--format=json")
     (found,) = done.json["files"][0]["diagnostics"]
-    assert done.status == 2
+    assert (done.status, found["help"]) == (2, help)
     return found["message"]
 
 
@@ -84,8 +87,8 @@ def test_what_mlir_serializes():
 def test_refused_as_what_it_is():
     damaged = "this .tosa flatbuffer is cut short or damaged: "
     assert refusal(b"") == "this file is empty"
-    assert "has TOSA 0.80, but only 1.x" in refusal(serialized((0, 80, 0, False)))
-    assert "has TOSA 2.0, but only 1.x" in refusal(serialized((2, 0, 0, False)))
+    assert "has TOSA 0.80, but only 1.x" in refusal(serialized((0, 80, 0, False)), EXPORT)
+    assert "has TOSA 2.0, but only 1.x" in refusal(serialized((2, 0, 0, False)), EXPORT)
     assert refusal(serialized()[:-40]).startswith(damaged)
     assert refusal(serialized(regions=[])) == f"{damaged}it has no graph"
     circle = [operator("EXP", "y", "middle"), LAYERS[1]]
@@ -95,8 +98,8 @@ def test_refused_as_what_it_is():
 
 def test_a_file_that_needs_a_later_tosa_tools():
     later = written_by(2031, 5, needs=(2031, 2), features=1 << 40)
-    assert refusal(later).endswith("too old for this .tosa flatbuffer: 2031.2 is needed")
-    assert refusal(written_by(2031, 5)).endswith("2031.5 is needed")
+    assert refusal(later, UPDATE).endswith("too old for this .tosa flatbuffer: 2031.2 is needed")
+    assert refusal(written_by(2031, 5), UPDATE).endswith("2031.5 is needed")
 
 
 def test_an_old_or_missing_tosa_tools(monkeypatch):
@@ -106,7 +109,7 @@ def test_an_old_or_missing_tosa_tools(monkeypatch):
     content = serialized()
     monkeypatch.setattr(flatbuffer, "tosa_tool", lambda _: None)
     monkeypatch.setattr(flatbuffer, "version", lambda _: "2026.2.1")
-    assert refusal(content).startswith("tosa-tools 2026.2 is too old")
+    assert refusal(content, UPDATE).startswith("tosa-tools 2026.2 is too old")
     monkeypatch.setattr(flatbuffer, "version", missing)
     assert "pip install tosa-tools" in diagnostics(content)[0]["help"]
 

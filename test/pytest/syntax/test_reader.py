@@ -56,6 +56,12 @@ def test_tosa_inside_an_op_in_an_unknown_syntax_is_checked(opening, closing):
     assert found == [(3, "output-size"), (5, "output-size")]
 
 
+def test_a_signature_needs_a_syntax_that_is_known():
+    write('[signatures]\n"npu.copy" = "[N] -> [N]"\n', "tosalint.toml")
+    (found,) = diagnostics(body(f"%y = npu.copy of %x as {T}"))
+    assert found["help"] == "its rule cannot read this syntax; use --mlir-print-op-generic"
+
+
 def test_a_half_finished_lowering_from_torch():
     value = "!torch.vtensor<[6],f32>"
     lines = [
