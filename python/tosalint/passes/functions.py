@@ -2,11 +2,10 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.record import Report
-from tosalint.driver import resizing
 from tosalint.driver.live import LiveDocument
 from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
@@ -18,6 +17,9 @@ from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
 from tosalint.rules.users.rule import Rule
+
+if TYPE_CHECKING:
+    from tosalint.driver.resizing import ResizeReport
 
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
@@ -87,12 +89,14 @@ def resize(
     padding: str | None = None,
     pooling: str | None = None,
     rules: Iterable[Rule] = (),
-) -> resizing.ResizeReport:
+) -> "ResizeReport":
     """Move a static function to other input sizes, or change nothing and report what is in the way.
 
     `padding` and `pooling` take what the flags of `tosalint resize` do. The report's `notes` say
     what was changed and assumed.
     """
+    from tosalint.driver import resizing
+
     choices = Choices.parse(padding, pooling)
     return resizing.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
 

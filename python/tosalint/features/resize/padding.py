@@ -5,6 +5,7 @@ TOSA needs strides that divide exactly, so an exporter shortens the end pad, or 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ FLOOR, CEIL, SAME = "floor", "ceil", "same"
 _TENSORFLOW_MARKS = ("tf.entry_function", "tf_saved_model.exported_names")
 
 
+@lru_cache(maxsize=4096)
 def rounded(window: Window[int], ceil: bool = False) -> Pads | None:
     """None if no window fits."""
     size, kernel, stride, dilation, *pads = window
