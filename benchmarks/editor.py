@@ -15,7 +15,8 @@ from statistics import median
 
 class Session:
     def __init__(self, program, path):
-        self._process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+        self._process = subprocess.Popen([program], stdin=pipe, stdout=pipe, stderr=quiet)
         self._file = {"uri": path.resolve().as_uri(), "version": 0}
         self._exchange("initialize", {"processId": None, "capabilities": {}}, id=0)
         opened = self._file | {"languageId": "mlir", "text": path.read_text()}

@@ -68,6 +68,16 @@ def test_a_diagnostic_shows_its_whole_message_and_lights_its_path(show):
     assert page.locator(".node.lit").count() == 3
 
 
+def test_a_path_leads_through_calls(show):
+    image, fixed = tensor([1, None, None, 1]), tensor([1, 6, 8, 1])
+    calls = [f"%{r} = call @half(%{a}) : ({image}) -> {image}" for r, a in ("ba", "cb")]
+    text = function(f"%x: {image}", pool("%x", "%y"), returns=f"%y : {image}", name="half")
+    text += function(f"%x: {fixed}", f"%a = tensor.cast %x : {fixed} to {image}", *calls)
+    page = show(text.replace("@half(%x", "private @half(%x"), "--input-shape=0=1x6x8x1")
+    lit = ["%x", "func.call", "func.call", "func.return", "max_pool2d", "max_pool2d"]
+    assert sorted(titles(page, ".node.lit")) == lit
+
+
 def test_choosing_a_diagnostic_goes_to_its_op(show):
     page = show(two_faults_far_apart())
     last = page.locator(".node", has_text="line 43: stride-remainder")

@@ -13,9 +13,10 @@ from tosalint.analysis.findings import origin
 from tosalint.diagnostics.text import printable
 from tosalint.features.memory import peak_memory
 from tosalint.features.survey import spell_count
-from tosalint.graph.attributes import Unread
+from tosalint.graph.attributes import Enumerator, Integers, Number, SymbolName
 from tosalint.graph.locations import spell_frame
 from tosalint.graph.ops import Op, Value
+from tosalint.graph.types import OtherType
 from tosalint.syntax.spelling import entry_value
 from tosalint.view.dot import as_svg, title_of
 from tosalint.view.picture import Fault, Picture
@@ -26,6 +27,8 @@ _MOST_CHARACTERS = 200
 _MOST_ROWS = 40
 _MOST_FAULTS = 1000
 _MOST_FUNCTIONS = 20
+_PLAIN = (bool, str, Number, Integers, Enumerator, SymbolName, OtherType)
+"""The attributes that are shown even if the file has no text for them."""
 
 
 def _short(text: str) -> str:
@@ -54,7 +57,7 @@ def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
     if node.value:
         return {"Result": [_value_row(picture, f"argument {node.value.index}", node.value)]}
     spelled = op.template.spelled
-    names = [n for n, v in op.attributes.items() if n in spelled or not isinstance(v, Unread)]
+    names = [n for n, v in op.attributes.items() if n in spelled or isinstance(v, _PLAIN)]
     return {
         "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
         "Results": [(value.name or "result", picture.survey.shape(value)) for value in op.results],

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tosalint.diagnostics.record import Diagnostic, Note, RequestError
@@ -27,6 +27,21 @@ class Fault(NamedTuple):
     notes: Sequence[Node | None]
     trails: Sequence[Sequence[Node]]
     """Each from the op back to where one of its numbers was set."""
+
+
+def _joined(trail: list[Node]) -> list[Node]:
+    """With the call, return or yield by which a value passes from one group to another."""
+    joined = trail[:1]
+    for later, earlier in pairwise(trail):
+        if later.group is not earlier.group:
+            users = [edge.target for edge in earlier.edges if edge.source is earlier and edge.value]
+            entering = {edge.source for edge in later.edges if edge.target is later}
+            if later.kind == "argument":
+                joined += [user for user in users if user in entering][:1]
+            elif earlier not in entering:
+                joined += [user for user in users if not user.op.results][-1:]
+        joined.append(earlier)
+    return joined
 
 
 class Picture:
@@ -123,7 +138,7 @@ class Picture:
         trails = []
         for trail in self.survey.trails(node.op) if node and is_traced and diagnostic.notes else ():
             values = map(as_written, islice(trail, _MOST_TRAIL))
-            trails.append([*dict.fromkeys(filter(None, [node, *map(of.get, values)]))])
+            trails.append(_joined([*dict.fromkeys(filter(None, [node, *map(of.get, values)]))]))
         # A note about an argument stands at its function, which has no node of its own.
         ends = {trail[-1].op: trail[-1] for trail in trails}
         notes = [

@@ -25,7 +25,8 @@ def surroundings(seeds: Iterable[Node], drawable: set[Node], most: int) -> set[N
             for node in (edge.source, edge.target):
                 if node in drawable and node not in chosen and len(chosen) < most:
                     chosen[node] = None
-                    queue.append(node)
+                    # The users of one constant have nothing else in common.
+                    queue += [] if node.kind == "constant" else [node]
     return set(chosen)
 
 

@@ -82,6 +82,15 @@ def test_regions_and_callees_are_grouped():
     assert not any("?" in edge for edge in picture["edge"])
 
 
+def test_ops_of_other_dialects_are_drawn():
+    expand = (
+        f"%y = tensor.expand_shape %x [[0, 1]] output_shape [1, 1] : {ONE} into tensor<1x1xf32>"
+    )
+    path = write(function(f"%x: {ONE}", expand, "my.trace @there %y"))
+    assert tosalint("view", path, "-o", "out.html").status == 0
+    assert all(name in Path("out.html").read_text() for name in ("expand_shape", "my.trace"))
+
+
 def test_a_large_graph_shows_the_surroundings_of_its_fault():
     picture = drawn(chain(3000, wrong=2500), status=1)
     assert "exp | line 2502: output-size" in picture["node"]
