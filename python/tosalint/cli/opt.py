@@ -118,7 +118,8 @@ def _pieces(source: Source, flags: Flags) -> list[Piece]:
     marker = flags.last("split-input-file")
     if marker is None:
         return split(source, "all" if flags.has("split-input-file") else "none")
-    lines = list(re.finditer(rf"(?m)^[ \t]*{re.escape(marker.strip())}[ \t\r]*$", source.text))
+    pattern = rf"(?m)^[ \t]*(?://[ \t]*)?{re.escape(marker.strip())}[ \t\r]*$"
+    lines = list(re.finditer(pattern, source.text))
     starts = [0, *(line.end() for line in lines)]
     ends = [*(line.start() for line in lines), len(source.text)]
     return [Piece(source, *stretch) for stretch in zip(starts, ends, strict=True)]

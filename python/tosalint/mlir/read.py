@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.ops import MAX_NESTING, Block, Op, Template, Value
+from tosalint.graph.ops import MAX_NESTING, MAX_SHAPE_LENGTH, Block, Op, Template, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import Type
 from tosalint.mlir.bindings import Mlir, knows, operations
 from tosalint.mlir.convert import Converter, printed_attributes
 from tosalint.syntax.cursor import LimitError
+from tosalint.syntax.reader import Reader
+from tosalint.syntax.weights import Weights
 
 
 class Graph:
@@ -40,10 +42,22 @@ class Graph:
             )
             self.ops = [root_op]
         self.root = self.ops[0]
-        if hidden := {name for name in with_properties if not knows(root.context, name)}:
-            for op in (op for op in self.ops if op.name in hidden):
-                attributes = {**printed_attributes(self.handle(op)), **op.attributes}
-                op.template = Template(op.name, attributes, op.template.result_types)
+        hidden = {name for name in with_properties if not knows(root.context, name)}
+        if ops := [op for op in self.ops if op.name in hidden]:
+            self._add_properties(ops, hidden)
+
+    def _add_properties(self, ops: list[Op], names: Collection[str]) -> None:
+        # Printing one op numbers all values around it, so the root is printed, once.
+        text = self.handles[0].get_asm(
+            print_generic_op_form=True,
+            assume_verified=True,
+            use_local_scope=True,
+            large_elements_limit=MAX_SHAPE_LENGTH,
+        )
+        twins = (op for op in Reader(text, Weights(), {}).root.walk() if op.name in names)
+        for op, twin in zip(ops, twins, strict=False):
+            attributes = {**twin.attributes, **op.attributes}
+            op.template = Template(op.name, attributes, op.template.result_types)
 
     def handle(self, op: Op) -> Mlir:
         return self.handles[op.number]

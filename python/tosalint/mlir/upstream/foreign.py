@@ -36,6 +36,8 @@ class _StandIns(Printer):
             self._generic(op, depth)  # upstream's verifiers look at constant indices
         elif is_frame(op):
             names = [name for name in _FRAME_ATTRIBUTES if name in op.attributes]
+            # An op may ask for a flag on its module, such as `gpu.container_module`.
+            names += [name for name, text in op.template.spelled.items() if text == "unit"]
             head = f'"{MODULE if op.name == MODULE else "func.func"}"()'
             self._frame(op, head, f"{spell_dictionary(op.template, names)} : () -> ()", depth)
         else:
