@@ -13,6 +13,7 @@ from support import (
     codes,
     function,
     normal_form,
+    process,
     summary,
     tensor,
     tosalint,
@@ -287,6 +288,14 @@ def test_a_malformed_op_gets_an_error_of_upstream(name):
     for operands, types in (("", ""), ("%a, %c1, %a", f"{T}, index, {T}")):
         text = module(f'%f = "{name}"({operands}) : ({types}) -> {T}')
         assert codes(text) == ["invalid-ir"]
+
+
+def test_the_inside_of_a_malformed_op_is_not_verified():
+    text = tosalint_opt(write(module(*FLOWS["a named linalg op"][1:])), GENERIC).out
+    text = text.replace("linalg.transpose", "linalg.exp").replace(
+        "permutation = array<i64: 1, 0>", "operandSegmentSizes = array<i32: -1, 1>"
+    )
+    assert "[invalid-ir]" in process("tosalint", "check", write(text)).out
 
 
 def test_an_empty_tensor_is_no_fault_outside_tosa():
