@@ -33,6 +33,8 @@ class Options(NamedTuple):
     observer: Observer | None = None
     is_waived: Waived | None = None
     """A waived fault does not fail its op, if the rule could still give the results."""
+    table: SymbolTable | None = None
+    """That of the root, for many analyses of it."""
     memo: Memo | None = None
     """For a text that is checked again and again, with one registry."""
 

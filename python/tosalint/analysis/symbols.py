@@ -1,7 +1,7 @@
 """The functions and variables of one module, and who refers to them."""
 
 from tosalint.graph.attributes import SymbolName, Unread
-from tosalint.graph.ops import MODULE, Op
+from tosalint.graph.ops import MODULE, Block, Op
 from tosalint.graph.types import may_be_equal
 from tosalint.rules.registry import Registry
 
@@ -17,6 +17,11 @@ class SymbolTable:
         # A statement that could not be read may have been meant to define anything.
         self.complete &= all(op.symbol or op.template.form != "broken" for op in members)
         self.functions = [op for op in members if op.is_function]
+        self.owners = dict.fromkeys(self.functions, self)
+        self.loose = (
+            [] if container.is_function else list(map(_without_functions, container.blocks()))
+        )
+        """The container's blocks, less the functions."""
         self.call_targets: set[str] = set()
         self.escaped: set[str] = set()
         """Named by something other than a call, so its users are not all known."""
@@ -35,6 +40,17 @@ class SymbolTable:
         hidden = is_private(function) and self.complete
         name = function.symbol
         return hidden and name in self.call_targets and name not in self.escaped
+
+
+def _without_functions(block: Block) -> Block:
+    rest = Block(block.parent)
+    rest.arguments = block.arguments
+    rest.ops = [op for op in block.ops if not op.is_function]
+    return rest
+
+
+def table_of(root: Op, registry: Registry, partial: bool) -> SymbolTable:
+    return SymbolTable(root, registry, not (root.is_function or partial))
 
 
 def is_private(function: Op) -> bool:

@@ -1,5 +1,6 @@
 """Runs the rules over a graph in program order."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -11,7 +12,7 @@ from tosalint.analysis.frames import Frame
 from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.recovery import Failures
 from tosalint.analysis.result import Options, Result
-from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols
+from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols, table_of
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import suggestion
 from tosalint.graph.attributes import Signature
@@ -50,10 +51,11 @@ class _Walker:
         self.signature: Signature | None = None
         self.roots: list[Frame] = []
         self.callees: dict[Op, Op] = {}
-        self.tables: dict[Op, SymbolTable] = {}
         self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
         self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
+        self._repeats: dict[tuple[object, ...], tuple[Fact, Site, object]] = {}
+        """Those with no symbols. Each keeps its operands alive, so that their ids stay theirs."""
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
@@ -71,7 +73,8 @@ class _Walker:
         self._checked: set[Op | Block] = set()
         self._frame = Frame(root)
         self._depth = 0
-        self._table = SymbolTable(root, registry, not (root.is_function or options.partial))
+        self._table = options.table or table_of(root, registry, options.partial)
+        self.tables = ChainMap({}, self._table.owners)
 
     @cached_property
     def _around_entries(self) -> set[Op]:
@@ -100,20 +103,22 @@ class _Walker:
 
     def _run_module(self, module: Op) -> None:
         table, entries = self._table, self.options.entries
-        self.tables.update(dict.fromkeys(table.functions, table))
+        if module is not self.root:
+            self.tables.update(table.owners)
         if not module.is_function:
             self._frame = Frame(module)
             self.roots.append(self._frame)
-            for block in module.blocks():
+            for block in table.loose:
                 self._run_block(block, None)
-        starts = [function for function in table.functions if not table.is_internal(function)]
-        if entries is not None:
-            starts = [function for function in table.functions if function in entries]
+        if entries is None:
+            starts = [function for function in table.functions if not table.is_internal(function)]
+        else:
+            starts = [function for function in entries if function in table.owners]
         # Uncalled functions go first: their sizes are the real ones, and the call budget is finite.
         for function in sorted(starts, key=lambda found: found.symbol in table.call_targets):
             self.roots.append(self._run_function(function, (entries or {}).get(function)))
-        for function in table.functions if entries is not None else ():
-            if function not in self._checked and function in self._around_entries:
+        for function in self._around_entries:
+            if function in table.owners and function not in self._checked:
                 self._run_function(function, None)
         if entries is None:
             self._run_leftovers([f for f in table.functions if table.is_internal(f)])
@@ -157,15 +162,24 @@ class _Walker:
         self._depth += 1
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
+        repeats, readers, fact_of = self._repeats, self._readers, facts.get
         for op in block.ops:
-            key: tuple[object, ...] = (op.template, *map(facts.get, op.operands))
-            if op.template.name in self._readers:
+            # Like ops share the very same facts, and those are quicker to compare by identity.
+            quick = (op.template, *map(id, map(fact_of, op.operands)))
+            if repeat := repeats.get(quick):
+                facts[op.results[0]], sites[op], _ = repeat
+                continue
+            operands = tuple(map(fact_of, op.operands))
+            key: tuple[object, ...] = (op.template, *operands)
+            if reads := op.template.name in readers:
                 key = self._with_constants(op, key)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
             else:
-                results, _, sites[op] = known
+                results, symbols, sites[op] = known
+                if len(results) == 1 and not (reads or symbols or symbols_in(*known[2].facts)):
+                    repeats[quick] = results[0], known[2], operands
             for value in op.results:
                 facts[value] = results[value.index]
         self._depth -= 1
@@ -263,8 +277,6 @@ class _Walker:
         return site
 
     def _run_foreign(self, op: Op) -> None:
-        if op in self.tables:
-            return
         if op.is_function or holds_symbols(op):
             outer = self._table, self._frame, self.signature
             self._table, self.signature = SymbolTable(op, self.registry, op.name == MODULE), None

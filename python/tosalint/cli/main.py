@@ -2,6 +2,9 @@
 
 import argparse
 import sys
+from argparse import ArgumentParser as Parser
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -11,11 +14,23 @@ from tosalint.cli.process import launch
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.record import DiagnosticError, RequestError
 
+_HELP_WIDTH = 80
 _FILE = "a model, or - for standard input"
 _STATUS = "exit status: 0 no error, 1 the graph has errors, 2 bad usage or unreadable input"
 
 
-def _add_target(command: argparse.ArgumentParser, purpose: str) -> None:
+def _output(command: Parser) -> None:
+    command.add_argument("-o", "--output", metavar="OUT", default="-")
+
+
+def _destination(command: Parser) -> None:
+    where = command.add_mutually_exclusive_group(required=True)
+    where.add_argument("-o", "--output", metavar="OUT")
+    where.add_argument("--in-place", action="store_true", help="replace FILE")
+    where.add_argument("--diff", action="store_true", help="print the changes as a patch")
+
+
+def _target(command: Parser, purpose: str) -> None:
     target = command.add_argument_group("target", purpose)
     target.add_argument("--target", metavar="NAME", help="such as TOSA-1.0+INT+int16")
     target.add_argument("--spec-version", metavar="VERSION", help="1.0 or 1.1.draft")
@@ -24,87 +39,112 @@ def _add_target(command: argparse.ArgumentParser, purpose: str) -> None:
     target.add_argument("--extensions", metavar="LIST", help="such as int16,doubleround")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _check(command: Parser) -> None:
+    command.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
+    strict = "fail on a warning too"
+    command.add_argument("--error-on-warning", action=argparse.BooleanOptionalAction, help=strict)
+    command.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
+    _target(command, "also check that this target allows the model")
+
+
+def _explain(command: Parser) -> None:
+    command.add_argument("code", metavar="CODE", nargs="?", help="leave it out to list all codes")
+
+
+def _specialize(command: Parser) -> None:
+    _output(command)
+    command.add_argument("--syntax", choices=("dictionary", "keyword", "generic"))
+
+
+def _resize(command: Parser) -> None:
+    _output(command)
+    padding = "how the framework pads, where the model does not show it"
+    command.add_argument("--padding", choices=("symmetric", "same"), help=padding)
+    pooling = "what pools mean, where the model does not show it: global or fixed, floor or ceil"
+    command.add_argument("--pooling", metavar="LIST", help=pooling)
+
+
+def _fix(command: Parser) -> None:
+    _destination(command)
+    _target(command, "also rewrite what this target does not allow")
+
+
+def _shapes(command: Parser) -> None:
+    command.add_argument("--windows", action="store_true", help="only convolutions and pools")
+    command.add_argument("--gemm", action="store_true", help="add each convolution's M, N and K")
+    command.add_argument("--tile", metavar="M,N,K0,K1", help="say which this tile cannot run")
+    most = "fail if the activations need more, as in 512K"
+    command.add_argument("--max-memory", metavar="BYTES", help=most)
+
+
+def _view(command: Parser) -> None:
+    command.add_argument("-o", "--output", metavar="OUT", required=True, help=".html, .svg or .dot")
+    near = "draw only the surroundings of the op on this line"
+    command.add_argument("--line", metavar="N", type=int, help=near)
+    _target(command, "also show what this target does not allow")
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
+    "check": (
+        "report everything that is wrong in models",
+        _check,
+        "full concise json github sarif",
+    ),
+    "explain": ("give the rule behind a code, with examples", _explain, ""),
+    "sizes": ("say which input sizes are legal", None, "text json"),
+    "specialize": ("make a model static for given input shapes", _specialize, ""),
+    "resize": ("move a static model to other input sizes", _resize, ""),
+    "fix": ("repair stride remainders, and make a model fit a target", _fix, ""),
+    "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _destination, ""),
+    "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
+    "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
+    "target": ("find the least version, level, profiles and extensions", None, "text json"),
+}
+"""The summary of each, what adds its own arguments, and its formats."""
+
+
+def _shared(command: Parser, name: str, formats: list[str]) -> None:
+    if name != "check":
+        command.add_argument("file", metavar="FILE", help=_FILE)
+    if formats:
+        command.add_argument("--format", choices=formats, default=formats[0])
+    if name != "upgrade":
+        command.add_argument("--function", metavar="NAME", help="the entry point")
+    if name not in ("upgrade", "sizes"):
+        example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
+        # These commands take the shapes as their request; the others read the model with them.
+        to = "input_shape" if name in ("specialize", "resize", "shapes") else "assumed_shape"
+        command.add_argument(
+            "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
+        )
+    plugin = "a Python file or module that defines rules"
+    command.add_argument("--ignore", metavar="CODE", action="append", help="do not report a code")
+    command.add_argument("--config", metavar="FILE", help="instead of the nearest settings")
+    command.add_argument("--plugin", metavar="PLUGIN", action="append", help=plugin)
+
+
+def _parser(first_word: str) -> Parser:
+    """It has only the command that is asked for, as a short run would feel the others."""
     about = "Infers and verifies the shapes of TOSA graphs in MLIR."
-    parser = argparse.ArgumentParser("tosalint", description=about, epilog=_STATUS)
+    layout = partial(argparse.HelpFormatter, width=_HELP_WIDTH)
+    parser = Parser("tosalint", description=about, epilog=_STATUS, formatter_class=layout)
     parser.add_argument("--version", action="version", version=f"tosalint {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, summary: str, *formats: str) -> argparse.ArgumentParser:
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        summary, own_arguments, formats = _COMMANDS[name]
         # An abbreviation that works today would break when a flag is added.
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if name not in ("check", "explain"):
-            sub.add_argument("file", metavar="FILE", help=_FILE)
-        if formats:
-            sub.add_argument("--format", choices=formats, default=formats[0])
-        if name not in ("explain", "upgrade"):
-            sub.add_argument("--function", metavar="NAME", help="the entry point")
-        if name not in ("explain", "upgrade", "sizes"):
-            example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
-            # These commands take the shapes as their request; the others read the model with them.
-            to = "input_shape" if name in ("specialize", "resize", "shapes") else "assumed_shape"
-            sub.add_argument(
-                "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
-            )
+        command = commands.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False, formatter_class=layout
+        )
         if name != "explain":
-            ignore, plugin = "do not report a code", "a Python file or module that defines rules"
-            sub.add_argument("--ignore", metavar="CODE", action="append", help=ignore)
-            sub.add_argument("--config", metavar="FILE", help="instead of the nearest settings")
-            sub.add_argument("--plugin", metavar="PLUGIN", action="append", help=plugin)
-        return sub
-
-    formats = ("full", "concise", "json", "github", "sarif")
-    check = command("check", "report everything that is wrong in models", *formats)
-    check.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
-    strict = "fail on a warning too"
-    check.add_argument("--error-on-warning", action=argparse.BooleanOptionalAction, help=strict)
-    check.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
-    _add_target(check, "also check that this target allows the model")
-
-    explain = command("explain", "give the rule behind a code, with examples")
-    explain.add_argument("code", metavar="CODE", nargs="?", help="leave it out to list all codes")
-
-    command("sizes", "say which input sizes are legal", "text", "json")
-
-    specialize = command("specialize", "make a model static for given input shapes")
-    specialize.add_argument("-o", "--output", metavar="OUT", default="-")
-    specialize.add_argument("--syntax", choices=("dictionary", "keyword", "generic"))
-
-    resize = command("resize", "move a static model to other input sizes")
-    resize.add_argument("-o", "--output", metavar="OUT", default="-")
-    padding = "how the framework pads, where the model does not show it"
-    resize.add_argument("--padding", choices=("symmetric", "same"), help=padding)
-    pooling = "what pools mean, where the model does not show it: global or fixed, floor or ceil"
-    resize.add_argument("--pooling", metavar="LIST", help=pooling)
-
-    fix = command("fix", "repair stride remainders, and make a model fit a target")
-    _add_target(fix, "also rewrite what this target does not allow")
-    upgrade = command("upgrade", "rewrite a model from before TOSA 1.0 in today's form")
-    for editing in (fix, upgrade):
-        where = editing.add_mutually_exclusive_group(required=True)
-        where.add_argument("-o", "--output", metavar="OUT")
-        where.add_argument("--in-place", action="store_true", help="replace FILE")
-        where.add_argument("--diff", action="store_true", help="print the changes as a patch")
-
-    shapes = command("shapes", "list each op's shapes and cost", "text", "json", "csv")
-    shapes.add_argument("--windows", action="store_true", help="only convolutions and pools")
-    shapes.add_argument("--gemm", action="store_true", help="add each convolution's M, N and K")
-    shapes.add_argument("--tile", metavar="M,N,K0,K1", help="say which this tile cannot run")
-    most = "fail if the activations need more, as in 512K"
-    shapes.add_argument("--max-memory", metavar="BYTES", help=most)
-
-    view = command("view", "draw the graph, with its shapes and diagnostics")
-    view.add_argument("-o", "--output", metavar="OUT", required=True, help=".html, .svg or .dot")
-    near = "draw only the surroundings of the op on this line"
-    view.add_argument("--line", metavar="N", type=int, help=near)
-    _add_target(view, "also show what this target does not allow")
-
-    command("target", "find the least version, level, profiles and extensions", "text", "json")
+            _shared(command, name, formats.split())
+        if own_arguments:
+            own_arguments(command)
     return parser
 
 
 def run(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parser("".join(arguments[:1])).parse_args(arguments)
     try:
         return int(import_module(f"tosalint.cli.{options.command}").run(options))
     except DiagnosticError as error:

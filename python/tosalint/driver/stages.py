@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.structure import inexact_types, structure_faults
+from tosalint.analysis.symbols import table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, Code
 from tosalint.diagnostics.record import Diagnostic, Report, as_error
@@ -226,7 +227,8 @@ class Driver:
         document, root = self.document, self.document.root
         Report(tuple(document.faults())).raise_for_errors()
         chosen = entry_points(root) if name is None else [entry_function(root, name)]
-        return [legal_sizes(root, document.registry, self.options, f, document) for f in chosen]
+        options = self.options._replace(table=table_of(root, document.registry, document.partial))
+        return [legal_sizes(root, document.registry, options, f, document) for f in chosen]
 
     def specialize(self, shapes: Mapping[int, Dims], name: str | None) -> list[Diagnostic]:
         """Raises RequestError for a bad request."""

@@ -79,14 +79,24 @@ class TextDocument(Document):
 
     def objections(self, broken: Collection[Op]) -> list[Finding]:
         findings = [found for found in self._foreign[0] if found.op not in broken]
-        descriptions = self.registry.descriptions
-        for op in self._root.walk():
-            rule = descriptions.get(op.template.name)
-            if rule and rule.quirk and op not in broken and not op.template.is_unread:
-                operands = [dims_of(value.type) for value in op.operands]
-                if mistake := rule.quirk(op, operands, dims_of(op.results[0].type)):
-                    findings.append(upstream_rejects(op, mistake))
+        # Ops of one template have the same types, but not the same shape operands.
+        suspects = {
+            template
+            for template, op in self._root.samples.items()
+            if (rule := self.registry.of(op)) and rule.quirk
+            if op in broken or rule.wildcards or self._quirk(op)
+        }
+        for op in self._root.walk() if suspects else ():
+            if op.template in suspects and op not in broken and (mistake := self._quirk(op)):
+                findings.append(upstream_rejects(op, mistake))
         return findings
+
+    def _quirk(self, op: Op) -> str | None:
+        rule = self.registry.of(op)
+        if rule is None or rule.quirk is None:
+            return None
+        operands = [dims_of(value.type) for value in op.operands]
+        return rule.quirk(op, operands, dims_of(op.results[0].type))
 
     def _is_foreign(self, op: Op) -> bool:
         if op.template.is_unread:

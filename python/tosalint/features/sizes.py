@@ -87,15 +87,25 @@ class _History:
         self.values = {place: _positive(size) for place, size in dims.sizes.items()}
         self.reasons: dict[tuple[int, int], list[Remark]] = {place: [] for place in dims.sizes}
         self.opaque: dict[str, Op] = {}
+        self._places: dict[Symbol, set[tuple[int, int]]] = {}
+        for place in dims.sizes:
+            self._watch(place)
 
     def observe(self, op: Op, operands: Sequence[Fact], site: Site | None) -> None:
         self.dims.observe(op, operands, site)
         if symbols_in(*operands) and (site is None or _is_external(site, self._registry)):
             self.opaque.setdefault(op.name, op)
-        for place, size in self.dims.sizes.items():
-            if (values := _positive(size)) != self.values[place]:
+        changed = site.solver.changed if site else []
+        for place in {place for symbol in changed for place in self._places.get(symbol, ())}:
+            self._watch(place)
+            if (values := _positive(self.dims.sizes[place])) != self.values[place]:
                 self.values[place] = values
                 self.reasons[place].append(Remark(op, f"'{op.name}' needs {values}"))
+        changed.clear()
+
+    def _watch(self, place: tuple[int, int]) -> None:
+        for symbol in symbols_of(resolve(self.dims.sizes[place])):
+            self._places.setdefault(symbol, set()).add(place)
 
 
 def _symbols(condition: Condition) -> list[Symbol]:
@@ -115,10 +125,15 @@ def _binding(conditions: list[Condition], inputs: set[Symbol]) -> list[Condition
             )  # it only defines a value that is free to follow
         else:
             kept.append(condition)
-    reached, linked = set(inputs), set[Condition]()
-    while more := [c for c in kept if c not in linked and reached.intersection(_symbols(c))]:
-        linked.update(more)
-        reached.update(symbol for condition in more for symbol in _symbols(condition))
+    users: dict[Symbol, list[Condition]] = {}
+    for condition in kept:
+        for symbol in _symbols(condition):
+            users.setdefault(symbol, []).append(condition)
+    reached, linked = list(inputs), set[Condition]()
+    for symbol in reached:
+        for condition in users.pop(symbol, ()):
+            reached += _symbols(condition) if condition not in linked else []
+            linked.add(condition)
     return [condition for condition in conditions if condition in linked]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from tosalint.graph.attributes import Attribute, Signature
@@ -130,21 +131,22 @@ class Op:
             yield from region
 
     def children(self) -> list[Op]:
-        return [op for block in self.blocks() for op in block.ops]
+        return list(chain.from_iterable(block.ops for block in self.blocks()))
 
     @cached_property
     def samples(self) -> dict[Template, Op]:
         """For each template in this op, the first op that has it."""
-        return {op.template: op for op in reversed(list(self.walk()))}
+        return {op.template: op for op in reversed(self.walk())}
 
-    def walk(self) -> Iterator[Op]:
+    def walk(self) -> list[Op]:
         """This op and all inside it, parents first."""
-        stack = [iter([self])]
+        ops, stack = [], [iter([self])]
         while stack:
             for op in stack[-1]:
-                yield op
+                ops.append(op)
                 if op.regions:
                     stack.append(iter(op.children()))
                     break
             else:
                 stack.pop()
+        return ops

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from tosalint.graph.attributes import Attribute, Elements, Signature
 from tosalint.graph.numbers import Scalar
@@ -138,6 +139,15 @@ class Patch:
                 self.erased.add(op)
                 uses.subtract(map(self.kept, self.operands_of(op)))
 
+    def edited(self) -> set[object]:
+        """The ops that change in more than the types of their results."""
+        return {
+            *self._templates,
+            *self._operands,
+            *self.results,
+            *(v.owner for v in self.substitutes),
+        }
+
     def applied(self) -> Op:
         return _Copier(self).op(self.root, 0) if self else self.root
 
@@ -147,6 +157,8 @@ class _Copier:
         self._patch = patch
         self._values: dict[Value, Value] = {}
         self._retyped: dict[tuple[object, ...], Template] = {}
+        self._by_identity: dict[tuple[Template, int], Template] = {}
+        self._edited = patch.edited()
         self._count = 0
 
     def _value(self, value: Value) -> Value:
@@ -198,5 +210,31 @@ class _Copier:
         copy = Block(parent)
         copy.source = block.source or block
         copy.arguments = self._define(self._patch.arguments.get(block, block.arguments), copy)
-        copy.ops = [self.op(op, depth) for op in self._patch.ops_in(block)]
+        copy.ops = self._ops(self._patch.ops_in(block), depth)
         return copy
+
+    def _ops(self, ops: Sequence[Op], depth: int) -> list[Op]:
+        """Most ops get at most a new type, and a large graph has no time for `op` on each."""
+        known, types, retyped, copies = self._values, self._patch.types, self._by_identity, []
+        for op in ops:
+            old = op.results[0] if len(op.results) == 1 else None
+            operands: list[Any] = [*map(known.get, op.operands)]
+            written = types.get(old) if old else None
+            template = retyped.get((op.template, id(written))) if written else op.template
+            if (
+                not (old and template and all(operands))
+                or op.regions
+                or op in self._edited
+                or old in known
+            ):
+                copies.append(copy := self.op(op, depth))
+                if written and op not in self._edited:
+                    retyped[op.template, id(written)] = copy.template
+                continue
+            copy = Op(template, operands, self._count)
+            self._count += 1
+            copy.source, copy.is_new = op.source or op, op.is_new
+            known[old] = value = Value(written or old.type, copy, 0, old.name)
+            copy.results = (value,)
+            copies.append(copy)
+        return copies

@@ -1,17 +1,14 @@
 """Spells out a formula by running it on names, so that the text cannot drift from the code."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import brief
 
 
-@dataclass(frozen=True)
 class Formula:
-    names: str
-    numbers: str
-    is_sum: bool = False
+    def __init__(self, names: str, numbers: str, is_sum: bool = False) -> None:
+        self.names, self.numbers, self.is_sum = names, numbers, is_sum
 
     @classmethod
     def named(cls, name: str, value: Size) -> "Formula":
@@ -33,7 +30,7 @@ class Formula:
         return self._join("-", other)
 
     def __mul__(self, other: "Formula | int") -> "Formula":
-        return self if other == ONE else self._grouped()._join("*", other)
+        return self if other is ONE else self._grouped()._join("*", other)
 
     def lines(self, name: str, value: Size) -> list[str]:
         return [f"{name} = {self.names}", f"{' ' * len(name)} = {self.numbers} = {brief(value)}"]

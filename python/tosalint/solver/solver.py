@@ -27,6 +27,8 @@ class Solver:
         """The waiting condition that the last refused requirement ran into, if any."""
         self.derived: dict[object, Size] = {}
         """The unknowns that stand for a function of other sizes, so that each is made once."""
+        self.changed: list[Symbol] = []
+        """For an observer to read and clear."""
         self.postponed = 0
         """How many conditions have had to wait."""
         self._cause: object = None
@@ -214,6 +216,7 @@ class Solver:
         self._confine(value, Interval(symbol.low, symbol.high))
 
     def _changed(self, symbol: Symbol) -> None:
+        self.changed.append(symbol)
         if symbol.number < self._born:
             self._blame(symbol, (self._cause,))
         if symbol.watchers:

@@ -6,13 +6,15 @@ from collections.abc import Callable, Container
 from tosalint.graph.attributes import Unread
 from tosalint.graph.types import UNKNOWN
 from tosalint.syntax.cursor import BLANK, CLOSERS, STRING, SUFFIX, WORD, ReadError
-from tosalint.syntax.statements import USE, Argument, Statement, StatementReader, Use, Written
-
-BARE_OPS = {
-    "builtin": ("module", "unrealized_conversion_cast"),
-    "func": ("func", "return", "call", "call_indirect", "constant"),
-}
-"""The ops that may go without the name of their dialect."""
+from tosalint.syntax.statements import (
+    BARE_OPS,
+    USE,
+    Argument,
+    Statement,
+    StatementReader,
+    Use,
+    Written,
+)
 
 _GROUP = rf"%{SUFFIX}(?:{BLANK}:{BLANK}[0-9]+)?{BLANK}"
 _RESULTS = rf"{_GROUP}(?:,{BLANK}{_GROUP})*+={BLANK}"

@@ -26,6 +26,7 @@ class Printer:
         """With `locate`, which spells the location of an offset, every op gets a location."""
         self._reader, self._locate = reader, locate
         self._names = Names(reader.text)
+        self._ends: dict[tuple[object, ...], tuple[str, str]] = {}
         self._lines: list[str] = []
         self._owners: list[Op | None] = []
         self._firsts: list[int] = []
@@ -79,6 +80,8 @@ class Printer:
         (self._generic if is_own and not op.template.is_unread else self._verbatim)(op, depth)
 
     def _results(self, op: Op) -> str:
+        if len(op.results) == 1:
+            return f"{self._names(op.results[0])} = "
         return spell_results([self._names(value) for value in op.results])
 
     def _location(self, op: Op) -> str:
@@ -86,7 +89,11 @@ class Printer:
         return f" {old.location or self._locate(old.offset)}" if self._locate else ""
 
     def _generic(self, op: Op, depth: int) -> None:
-        head, tail = generic_ends(op, [self._names(value) for value in op.operands])
+        key = op.template, *(id(value.type) for value in op.operands)
+        if key not in self._ends:
+            self._ends[key] = generic_ends(op, [])
+        head, tail = self._ends[key]
+        head = f"{head[:-1]}{', '.join(map(self._names, op.operands))})"
         if "tosa.target_env" in op.attributes:
             target = re.compile(r"#tosa\.target_env<[^<>]*>")
             tail = target.sub(lambda found: re.sub(r"\[\s*\]", NO_NAMES, found[0]), tail)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from operator import attrgetter
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, suggestion
@@ -12,15 +13,22 @@ from tosalint.graph.schema import Schemas
 from tosalint.graph.types import UNKNOWN, Type
 from tosalint.syntax import resources
 from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
-from tosalint.syntax.opaque import BARE_OPS, Skipper
 from tosalint.syntax.scopes import Scopes
-from tosalint.syntax.statements import LABEL, VALUE, Argument, Statement, StatementReader, Use
+from tosalint.syntax.statements import (
+    BARE_OPS,
+    LABEL,
+    VALUE,
+    Argument,
+    Statement,
+    StatementReader,
+    Use,
+)
 from tosalint.syntax.types import EchoError
 from tosalint.syntax.weights import Weights
 
 # One line as a printer writes it. Its name and all behind the operands say which op it is.
 _LINE = re.compile(
-    rf"{BLANK}(%{SUFFIX}) = ([\w.\"]++[ (])((?:%[\w#$.-]++(?:, )?+)*+)([^\r\n]*+)"
+    rf"{BLANK}(%{SUFFIX}) = ([\w.\"]++[ (])((?:%[\w#$.-]++(?:, )?+)*+)([^\n]*+)"
     rf"(?!{BLANK}(?:loc\b|[:{{]))",
     re.ASCII,
 )
@@ -29,6 +37,7 @@ _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
 _END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
 _NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
+_TYPE_OF = attrgetter("type")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
 _UNNAMED = Template("", {}, (), "broken")
@@ -37,6 +46,15 @@ Results = list[tuple[Use, int]]
 """Each name before the `=`, with the number of results that it stands for."""
 KnownLines = Mapping[tuple[str, str], tuple[Template, list[Type]]]
 """By the text before and behind an op's operands: the op, and the types of those."""
+
+
+def _without_location(tail: str, end: int) -> tuple[str, str | None, int]:
+    """Also gives the location, and where the line ends before any carriage return."""
+    if tail[-1:] == "\r":
+        tail, end = tail[:-1], end - 1
+    if tail[-1:] == ")" and (cut := tail.rfind(" loc(")) >= 0:
+        return tail[:cut], tail[cut + 1 :], end
+    return tail, None, end
 
 
 class Reader(StatementReader):
@@ -139,53 +157,54 @@ class Reader(StatementReader):
 
     def _statements_of(self, block: Block) -> str:
         """Read ops up to something else, and give its first character."""
-        text, scopes, ops, lines = self.text, self._scopes, block.ops, self._known_lines
-        values, match, locations = scopes.values, _LINE.match, self._locations
-        # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
         while True:
-            line = match(text, self.at)
-            if line is None or scopes.outer:
-                if (first := self.peek()) in "}^#!{":
-                    return first
-                self._op(block)
-                continue
-            name, head, operand_names, tail = line.groups()
-            location = None
-            if tail[-1:] == ")" and (cut := tail.rfind(" loc(")) >= 0:
-                tail, location = tail[:cut], tail[cut + 1 :]
-            names = operand_names.split(", ") if operand_names else []
+            line = None if self._scopes.outer else self._repeated_lines(block)
+            if line is None and (first := self.peek()) in "}^#!{":
+                return first
+            op = self._op(block)
+            if line and not (op.template.is_unread or op in self._statements):
+                self._learn(line, op)
+
+    def _repeated_lines(self, block: Block) -> re.Match[str] | None:
+        """Read the ops that differ from an earlier one only in names; give the next line."""
+        text, scopes, append, lines = self.text, self._scopes, block.ops.append, self._known_lines
+        values, match, locations = scopes.values, _LINE.match, self._locations
+        at, count, value_named = self.at, self._count, values.__getitem__
+        # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
+        while line := match(text, at):
+            name, head, names, tail = line.groups()
+            location, end = None, line.end()
+            if tail[-1:] != ">":
+                tail, location, end = _without_location(tail, end)
             known = lines.get((head, tail)) or self._recalled((head, tail))
-            if known is None:
-                if (op := self._op(block)).template.is_unread or op in self._statements:
-                    continue
-                is_whole = self._last.end == line.start(4) + len(tail) and len(op.results) == 1
-                if is_whole and [use.name for use in self._last.uses] == names:
-                    lines[head, tail] = op.template, [w.type for w in self._last.operand_types]
-                continue
-            template, types = known
+            if known is None or name in values or scopes.forward:
+                break
             try:
-                operands = [values[operand] for operand in names]
+                operands = [*map(value_named, names.split(", "))] if names else []
             except KeyError:
-                operands = []
-            if (
-                [value.type for value in operands] != types
-                or len(operands) != len(names)
-                or name in values
-                or scopes.forward
-                or (
-                    location and location not in locations and not self._is_location(line, location)
-                )
-            ):
-                self._op(block)
-                continue
-            op = Op(template, operands, self._count)
-            self._count += 1
-            op.start, op.offset = line.start(1), line.start(2)
-            op.end = self.at = line.end()
-            op.location = location
-            values[name] = value = Value(template.result_types[0], op, 0, name)
+                break
+            if [*map(_TYPE_OF, operands)] != known[1]:
+                break
+            op = Op(known[0], operands, count)
+            if location:
+                if location not in locations and not self._is_location(end, location):
+                    break
+                op.location = location
+            op.offset = offset = line.start(2)
+            op.start, op.end = offset - len(name) - 3, end
+            values[name] = value = Value(known[0].result_types[0], op, 0, name)
             op.results = (value,)
-            ops.append(op)
+            append(op)
+            at, count = end, count + 1
+        self.at, self._count = at, count
+        return line
+
+    def _learn(self, line: re.Match[str], op: Op) -> None:
+        tail, last = _without_location(line[4], 0)[0], self._last
+        is_whole = last.end == line.start(4) + len(tail) and len(op.results) == 1
+        if is_whole and ", ".join(use.name for use in last.uses) == line[3]:
+            types = [written.type for written in last.operand_types]
+            self._known_lines.setdefault((line[2], tail), (op.template, types))
 
     def _recalled(self, line: tuple[str, str]) -> tuple[Template, list[Type]] | None:
         if known := self._earlier.get(line):
@@ -203,8 +222,8 @@ class Reader(StatementReader):
             if line in earlier or not (known[0] in aged or _NEEDS_FILE.search(line[1]))
         }
 
-    def _is_location(self, line: re.Match[str], location: str) -> bool:
-        before, self.at = self.at, line.end() - len(location)
+    def _is_location(self, end: int, location: str) -> bool:
+        before, self.at = self.at, end - len(location)
         try:
             return self.trailing_location() == location
         except ReadError:
@@ -326,6 +345,8 @@ class Reader(StatementReader):
             self.syntax = "generic"
 
     def _skip(self, op: Op, statement: Statement, first_token: int) -> None:
+        from tosalint.syntax.opaque import Skipper  # its patterns are slow to compile
+
         operands: list[Value] = []
         op.operands, scopes = operands, self._scopes
         op.template = Template(statement.name, statement.attributes, (), statement.form)

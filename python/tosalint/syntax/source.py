@@ -11,6 +11,7 @@ from tosalint.diagnostics.position import Excerpt, Position
 from tosalint.graph.ops import Syntax
 from tosalint.syntax.weights import GAP, Weights
 
+_FEW = 8
 _EXCERPT_WIDTH = 100
 _EXCERPT_LEAD = 30
 _TOKEN = re.compile(r'"[\w.]{1,60}"|[%@#!^]?[\w.$]{1,60}')
@@ -44,6 +45,7 @@ class Source:
         self.encoding = "utf-8"
         self.converted_to: Syntax | None = None
         """For a binary file, the syntax that its producer reads."""
+        self._questions = 0
 
     def __enter__(self) -> "Source":
         return self
@@ -77,17 +79,25 @@ class Source:
         return [gap.start() for gap in gaps], [0, *accumulate(extras)]
 
     def line_of(self, offset: int) -> int:
+        self._questions += 1
+        if self._questions < _FEW:  # counting is quicker than an index of all lines
+            return self.text.count("\n", 0, offset) + 1
         return bisect_right(self._line_starts, offset)
 
-    def line_and_column(self, offset: int) -> tuple[int, int]:
-        line = self.line_of(offset)
-        start, (places, extras) = self._line_starts[line - 1], self._gaps
+    def _place(self, offset: int) -> tuple[int, int, int]:
+        """The line, the column, and where the line starts."""
+        line, (places, extras) = self.line_of(offset), self._gaps
+        is_counted = self._questions < _FEW
+        start = self.text.rfind("\n", 0, offset) + 1 if is_counted else self._line_starts[line - 1]
         skipped = extras[bisect_left(places, offset)] - extras[bisect_left(places, start)]
-        return line, offset - start + skipped + 1
+        return line, offset - start + skipped + 1, start
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        return self._place(offset)[:2]
 
     def position(self, offset: int) -> Position:
-        line, column = self.line_and_column(offset)
-        return Position(self.name, line, column, self._excerpt(self._line_starts[line - 1], offset))
+        line, column, start = self._place(offset)
+        return Position(self.name, line, column, self._excerpt(start, offset))
 
     def _excerpt(self, line_start: int, offset: int) -> Excerpt | None:
         start = line_start if offset - line_start < 2 * _EXCERPT_LEAD else offset - _EXCERPT_LEAD

@@ -22,6 +22,11 @@ LABEL = re.compile(rf"\^{SUFFIX}")
 USE = re.compile(rf"(%{SUFFIX})(?:{BLANK}#([0-9]{{1,9}}))?")
 _INTEGER = re.compile(rf"-?(?:{literals.HEX}|[0-9]+)")
 _VISIBILITIES = ("public", "private", "nested")
+BARE_OPS = {
+    "builtin": ("module", "unrealized_conversion_cast"),
+    "func": ("func", "return", "call", "call_indirect", "constant"),
+}
+"""The ops that may go without the name of their dialect."""
 OLD_NAMES = (
     "tosa.div", "tosa.int_div", "tosa.fully_connected", "tosa.reluN", "tosa.reduce_prod",
     "tosa.variable.read", "tosa.variable.write",

@@ -145,7 +145,9 @@ class TypeReader(Cursor, ABC):
         """An alias, or the name and body of a dialect's type or attribute, as in `!a.b<c>`."""
         name = self.need(_SYMBOL, "a name")[0]
         if name[1] in ".$-" and "." in name:
-            raise ReadError(self.at - len(name), f"{name} does not start with the name of a dialect")
+            raise ReadError(
+                self.at - len(name), f"{name} does not start with the name of a dialect"
+            )
         body = self.bracketed() if self.text.startswith("<", self.at) else ""
         if "." not in name and (long_form := re.fullmatch(r"(?s)<\s*(\w+)\s*(<.*>)?\s*>", body)):
             return f"{name}.{long_form[1]}", long_form[2] or ""

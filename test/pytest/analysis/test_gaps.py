@@ -10,7 +10,12 @@ CUSTOM = 'operator_name = "a", domain_name = "b", implementation_attrs = ""'
 
 def calls_twice(total):
     both = f"({ANY}, {ANY}) -> {ANY}"
-    joined = function(f"%a: {ANY}, %b: {ANY}", f"%c = tosa.add %a, %b : {both}", returns=f"%c : {ANY}", name="join")
+    joined = function(
+        f"%a: {ANY}, %b: {ANY}",
+        f"%c = tosa.add %a, %b : {both}",
+        returns=f"%c : {ANY}",
+        name="join",
+    )
     return joined.replace("@join", "private @join") + function(
         f"%x: {ANY}, %y: {ANY}",
         f"%p = call @join(%x, %y) : {both}",
@@ -56,8 +61,12 @@ def through_a_flatten(count):
 
 def through_a_call(count):
     argument, lines = flattened(1, [-1], ANY)
-    callee = function(f"%a: {ANY}", f"%y = tosa.abs %a : ({ANY}) -> tensor<{count}xf32>", name="use")
-    return callee.replace("@use", "private @use") + function(argument, *lines, f"call @use(%f) : ({ANY}) -> ()")
+    callee = function(
+        f"%a: {ANY}", f"%y = tosa.abs %a : ({ANY}) -> tensor<{count}xf32>", name="use"
+    )
+    return callee.replace("@use", "private @use") + function(
+        argument, *lines, f"call @use(%f) : ({ANY}) -> ()"
+    )
 
 
 def through_a_branch(count):
@@ -73,7 +82,9 @@ def with_any_batch(count):
     return function(argument, *lines)
 
 
-@pytest.mark.parametrize("model", [through_a_flatten, through_a_call, through_a_branch, with_any_batch])
+@pytest.mark.parametrize(
+    "model", [through_a_flatten, through_a_call, through_a_branch, with_any_batch]
+)
 @pytest.mark.parametrize(("count", "is_floor"), [(9, True), (16, False)])
 def test_fix_rounds_down_only_if_no_later_op_needs_it_up(model, count, is_floor):
     path = write(model(count))
@@ -83,7 +94,9 @@ def test_fix_rounds_down_only_if_no_later_op_needs_it_up(model, count, is_floor)
 
 def test_sizes_of_a_function_in_a_module_in_a_function():
     inner = function("%x: tensor<1x?x?x1xf32>", pool("%x", "%y"), name="inner")
-    done = tosalint("sizes", write(function("", f"builtin.module {{\n{inner}}}")), "--function=inner")
+    done = tosalint(
+        "sizes", write(function("", f"builtin.module {{\n{inner}}}")), "--function=inner"
+    )
     assert "a multiple of 2" in done.out
 
 

@@ -14,10 +14,14 @@ STATIC = "--input-shape=0=1x4x4x1"
 
 
 def unary(written, op="abs"):
-    return function(f"%x: {written}", f"%y = tosa.{op} %x : ({written}) -> {written}", returns=f"%y : {written}")
+    return function(
+        f"%x: {written}", f"%y = tosa.{op} %x : ({written}) -> {written}", returns=f"%y : {written}"
+    )
 
 
-@pytest.mark.parametrize(("name", "magic"), [("m.tosa", b"TOSA"), ("M.TOSA", b"TOSA"), ("m.mlirbc", b"ML\xefR")])
+@pytest.mark.parametrize(
+    ("name", "magic"), [("m.tosa", b"TOSA"), ("M.TOSA", b"TOSA"), ("m.mlirbc", b"ML\xefR")]
+)
 @pytest.mark.parametrize("command", ["specialize", "fix"])
 def test_binary_outputs_compute_the_same(command, name, magic):
     assert tosalint(command, write(MODEL), STATIC, "-o", name).status == 0

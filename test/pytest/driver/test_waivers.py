@@ -54,13 +54,17 @@ def test_a_string_holds_no_waiver():
 
 def test_a_warning_for_many_ops_moves_to_the_next():
     add = "= tosa.add %x, %x : (tensor<2xi8>, tensor<2xi8>) -> tensor<2xi8>"
-    text = function("%x: tensor<2xi8>", f"%a {add} // tosalint: ignore[unspecified-type]", f"%b {add}")
+    text = function(
+        "%x: tensor<2xi8>", f"%a {add} // tosalint: ignore[unspecified-type]", f"%b {add}"
+    )
     assert summary(text) == [("unspecified-type", 3, 8)]
 
 
 def test_sizes_flow_through_a_waived_op_and_upstream_lowers_it():
     line = pool("%x", "%y", types=("tensor<1x4x4x1xi32>", "tensor<1x?x?x1xi32>"))
     path = write(function("%x: tensor<1x4x4x1xi32>", "// tosalint: ignore[type-combination]", line))
-    done = tosalint_opt(path, "--pass-pipeline=tosalint-infer-shapes,func.func(tosa-to-linalg-named)")
+    done = tosalint_opt(
+        path, "--pass-pipeline=tosalint-infer-shapes,func.func(tosa-to-linalg-named)"
+    )
     assert (done.status, done.err) == (0, "")
     assert "-> tensor<1x2x2x1xi32>" in done.out

@@ -36,7 +36,11 @@ def test_f64_is_narrowed_and_its_casts_go():
         returns=f"%y : {F32}",
     )
     new, said = fitted(text)
-    assert ("tosa.cast" in new, "// a mean" in new, "narrowed f64 to f32" in said) == (False, True, True)
+    assert ("tosa.cast" in new, "// a mean" in new, "narrowed f64 to f32" in said) == (
+        False,
+        True,
+        True,
+    )
     np.testing.assert_allclose(reference.evaluate_file("fit.mlir", X), X / 3, 1e-6)
 
 
@@ -71,7 +75,10 @@ def test_an_elided_constant_is_narrowed():
         (adding("1.0e-300", F64), "is 1e-300"),
         (adding(1, op="logical_right_shift"), "depends on the width"),
         (adding("@").replace("dense<@>", "dense_resource<k>"), "in another file"),
-        (adding(1).replace("tosa.add %x, %k", '"acme.add"(%x, %k)'), "does not know what it computes"),
+        (
+            adding(1).replace("tosa.add %x, %k", '"acme.add"(%x, %k)'),
+            "does not know what it computes",
+        ),
     ],
 )
 def test_what_would_change_is_refused(text, why):
@@ -96,7 +103,9 @@ def test_a_whole_power_is_multiplied(exponent):
 def test_a_root_and_a_broadcasting_exponent_stay():
     assert fitted(adding(0.5, F32, "pow"))[0] == adding(0.5, F32, "pow")
     one = tensor([1])
-    text = function(f"%x: {one}", const(2.0, F32), f"%y = tosa.pow %x, %k : ({one}, {F32}) -> {F32}")
+    text = function(
+        f"%x: {one}", const(2.0, F32), f"%y = tosa.pow %x, %k : ({one}, {F32}) -> {F32}"
+    )
     assert tosalint("fix", write(text), TARGET, "-o", "-").out == text
 
 
@@ -122,4 +131,8 @@ def test_a_size_is_given_and_repaired_at_once():
     assert codes(text, "--input-shape=0=1x5x4x1") == ["stride-remainder"]
     assert "version:    1.0" in tosalint("target", write(text), "--input-shape=0=1x4x4x1").out
     done = tosalint("fix", write(text), "--input-shape=0=1x5x4x1", "-o", "-")
-    assert (done.status, "?" in done.out, "-> tensor<1x2x2x1xf32> {" in done.out) == (0, False, True)
+    assert (done.status, "?" in done.out, "-> tensor<1x2x2x1xf32> {" in done.out) == (
+        0,
+        False,
+        True,
+    )

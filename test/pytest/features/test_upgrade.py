@@ -6,10 +6,27 @@ import numpy as np
 import pytest
 
 import reference
-from support import codes, diagnostics, function, normal_form, summary, tensor, tosalint, tosalint_opt, write
+from support import (
+    codes,
+    diagnostics,
+    function,
+    normal_form,
+    summary,
+    tensor,
+    tosalint,
+    tosalint_opt,
+    write,
+)
 
 RNG = np.random.default_rng(0)
-ELEMENTS = {"float32": "f32", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64", "bool": "i1"}
+ELEMENTS = {
+    "float32": "f32",
+    "int8": "i8",
+    "int16": "i16",
+    "int32": "i32",
+    "int64": "i64",
+    "bool": "i1",
+}
 TARGET = "--target=TOSA-1.0+INT+FP+cf+doubleround+var"
 
 
@@ -19,7 +36,9 @@ def type_of(array):
 
 def const(name, array):
     written = type_of(array)
-    return f'{name} = "tosa.const"() {{value = dense<{array.tolist()}> : {written}}} : () -> {written}'
+    return (
+        f'{name} = "tosa.const"() {{value = dense<{array.tolist()}> : {written}}} : () -> {written}'
+    )
 
 
 def old(name, x, y, attributes="", *constants):
@@ -123,7 +142,9 @@ LOOP = f"""\
 
 @pytest.mark.parametrize(("body", "x", "y"), [(BRANCH, 7, 21), (BRANCH, 2, 3), (LOOP, 10, 12)])
 def test_regions_are_isolated(body, x, y):
-    new = upgraded(function(f"%x: {ONE}", const("%k", i32([3])), body, returns=f"%y : {ONE}"), TARGET)
+    new = upgraded(
+        function(f"%x: {ONE}", const("%k", i32([3])), body, returns=f"%y : {ONE}"), TARGET
+    )
     assert reference.evaluate_file("new.mlir", i32([x])).tolist() == [y]
     assert ("// a step" in new) == (body is LOOP)
 
@@ -158,7 +179,9 @@ func @main(%v: i32, %s: i8) {
 }
 """
     new = upgraded(text)
-    assert all(part in new for part in ("DOUBLE_ROUND", "tosa.variable_read @state", "func.func @main"))
+    assert all(
+        part in new for part in ("DOUBLE_ROUND", "tosa.variable_read @state", "func.func @main")
+    )
 
 
 def test_dynamic_and_unranked_operands_get_equal_ranks():
@@ -194,8 +217,19 @@ func.func @main(%image: tensor<400xf32>) {{
 }}
 """
     new = upgraded(text, "--ignore=unknown-op")
-    kept = ["// a header", weight, 'loc("w")', "// about the product", "// no shift", 'acme.tag = "x"']
-    kept += ["%product = tosa.mul %image, %weight, ", 'loc("layer") // behind it', '"acme.sink"(%product)']
+    kept = [
+        "// a header",
+        weight,
+        'loc("w")',
+        "// about the product",
+        "// no shift",
+        'acme.tag = "x"',
+    ]
+    kept += [
+        "%product = tosa.mul %image, %weight, ",
+        'loc("layer") // behind it',
+        '"acme.sink"(%product)',
+    ]
     assert [part for part in kept if part not in new] == []
 
 
@@ -227,7 +261,12 @@ def test_a_fault_stands_at_its_own_line_and_stops_the_upgrade():
 
 @pytest.mark.parametrize("name", ["matmul", "argmax", "transpose"])
 def test_a_slip_in_a_current_file_is_not_age(name):
-    text = CASES[name][0].replace("value =", "values =").replace("{a_zp = 4 : i32, b_zp = 0 : i32}", "").replace("quantization_info = ", "")
+    text = (
+        CASES[name][0]
+        .replace("value =", "values =")
+        .replace("{a_zp = 4 : i32, b_zp = 0 : i32}", "")
+        .replace("quantization_info = ", "")
+    )
     text = text.replace("  return", f"  {const('%n', X).replace('value =', 'values =')}\n  return")
     assert codes(text) == ["malformed-op"]
 

@@ -25,20 +25,26 @@ def binary(op, values, element="i32"):
     written = tensor([len(values)], element)
     attributes = "{round = false}" * (op == "arithmetic_right_shift")
     line = f'%y = "tosa.{op}"(%x, %k) {attributes} : ({written}, {written}) -> {written}'
-    return function(f"%x: {written}", constant("%k", values, element), line, returns=f"%y : {written}")
+    return function(
+        f"%x: {written}", constant("%k", values, element), line, returns=f"%y : {written}"
+    )
 
 
 def gather(indices):
     x, y = tensor([1, 4, 1], "i32"), tensor([1, len(indices), 1], "i32")
     line = f'%y = "tosa.gather"(%x, %k) : ({x}, {tensor([1, len(indices)], "i32")}) -> {y}'
-    return function(f"%x: {x}", constant("%k", indices, dims=[1, len(indices)]), line, returns=f"%y : {y}")
+    return function(
+        f"%x: {x}", constant("%k", indices, dims=[1, len(indices)]), line, returns=f"%y : {y}"
+    )
 
 
 def scatter(indices):
     x, rows = tensor([1, 4, 1], "i32"), [1, len(indices), 1]
     types = f"({x}, {tensor(rows[:2], 'i32')}, {tensor(rows, 'i32')}) -> {x}"
     lines = [constant("%k", indices, dims=rows[:2]), constant("%v", indices, dims=rows)]
-    return function(f"%x: {x}", *lines, f'%y = "tosa.scatter"(%x, %k, %v) : {types}', returns=f"%y : {x}")
+    return function(
+        f"%x: {x}", *lines, f'%y = "tosa.scatter"(%x, %k, %v) : {types}', returns=f"%y : {x}"
+    )
 
 
 def rescale(multipliers, shifts):
@@ -88,11 +94,15 @@ def test_one_element_among_many(storage):
     if storage == "resource":
         text += f'{{-# dialect_resources: {{builtin: {{k: "0x04000000{data}"}}}} #-}}'
     (error,) = diagnostics(text)
-    assert error["message"] == "'tosa.intdiv' op input2[333] is 0, but must be a divisor other than 0"
+    assert (
+        error["message"] == "'tosa.intdiv' op input2[333] is 0, but must be a divisor other than 0"
+    )
 
 
 def test_an_elided_constant_passes():
-    assert codes(binary("intdiv", [0, 1]).replace("dense<[0, 1]>", "dense_resource<__elided__>")) == []
+    assert (
+        codes(binary("intdiv", [0, 1]).replace("dense<[0, 1]>", "dense_resource<__elided__>")) == []
+    )
 
 
 def test_the_place_is_that_behind_a_reshape_and_a_transpose():

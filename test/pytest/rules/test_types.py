@@ -91,21 +91,31 @@ def quantized(storage, scale=0.5):
 )
 def test_a_quantized_type_counts_as_its_storage(source, result, wanted):
     a, b = f"tensor<4x{source}>", f"tensor<4x{result}>"
-    assert codes(function(f"%x: {a}", f"%y = tosa.reverse %x {{axis = 0 : i32}} : ({a}) -> {b}")) == wanted
+    assert (
+        codes(function(f"%x: {a}", f"%y = tosa.reverse %x {{axis = 0 : i32}} : ({a}) -> {b}"))
+        == wanted
+    )
 
 
 def test_a_quantized_matrix_cannot_meet_a_float():
     a, b = f"tensor<1x2x2x{quantized('i8')}>", "tensor<1x2x2xf32>"
     zeros = "tensor<1xi8>", "tensor<1xf32>"
     line = f"%y = tosa.matmul %a, %b, %p, %q : ({a}, {b}, {', '.join(zeros)}) -> {b}"
-    assert codes(function(f"%a: {a}, %b: {b}, %p: {zeros[0]}, %q: {zeros[1]}", line)) == ["type-combination"]
+    assert codes(function(f"%a: {a}, %b: {b}, %p: {zeros[0]}, %q: {zeros[1]}", line)) == [
+        "type-combination"
+    ]
 
 
 def test_a_type_without_a_row_warns_once_and_stops_a_target():
-    lines = [f"%y{n} = tosa.add %x, %x : (tensor<2xi8>, tensor<2xi8>) -> tensor<2xi8>" for n in range(3)]
+    lines = [
+        f"%y{n} = tosa.add %x, %x : (tensor<2xi8>, tensor<2xi8>) -> tensor<2xi8>" for n in range(3)
+    ]
     text = function("%x: tensor<2xi8>", *lines)
     (warning,) = diagnostics(text)
-    assert (warning["code"], warning["details"]) == ("unspecified-type", ["the same goes for 2 more ops"])
+    assert (warning["code"], warning["details"]) == (
+        "unspecified-type",
+        ["the same goes for 2 more ops"],
+    )
     assert codes(text, "--target=TOSA-1.0+INT") == ["target-unsupported"] * 3
 
 

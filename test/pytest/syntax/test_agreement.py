@@ -92,6 +92,8 @@ def test_illegal_text_costs_one_error(case):
 def test_both_ways_to_a_graph_agree_on_every_fixture():
     context, newer = new_context(allow_unregistered=True), {}
     for name, text in [*fixtures().items(), *enumerate(exported())]:
+        if "old-tosa" in codes(text):
+            continue  # no parser of today gives its graph
         if parsed := upstreams(text, context):
             print(name)
             assert_same_graph(document(text), parsed)

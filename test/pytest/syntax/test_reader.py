@@ -110,6 +110,10 @@ def test_a_typo_in_a_signature_hides_no_other_function():
     assert lines_and_codes(text) == [(1, "syntax-error"), (6, "output-size")]
 
 
+def test_a_broken_op_that_names_a_value_again():
+    assert codes(body(f"%y = {EXP}", "%y:2 = tosa.exp ?")) == ["syntax-error"]
+
+
 def test_each_misused_value_is_reported():
     lines = [EXP.replace("%x", "%xx"), EXP.replace("6", "7"), f"%x = {EXP}"]
     assert [(found["line"], found["message"]) for found in diagnostics(body(*lines))] == [

@@ -1,13 +1,13 @@
 """Holds a model against one target, or against all if there is none."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, listed
-from tosalint.features.fit.powers import undefined_powers
 from tosalint.features.target import type_needs
 from tosalint.features.target.names import (
     ATTRIBUTE,
@@ -18,9 +18,10 @@ from tosalint.features.target.names import (
     spell_part,
     target_in,
 )
-from tosalint.features.target.needs import Requirement, requirements
 from tosalint.graph.ops import Op
-from tosalint.rules.site import Site
+
+if TYPE_CHECKING:
+    from tosalint.features.target.needs import Requirement
 
 
 def target_of(root: Op, choice: Choice | None) -> Target | None:
@@ -32,6 +33,9 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     target = target_of(result.root, choice)
     if target is None:
         return list(_unspecified_types(result, is_waived))
+    from tosalint.features.fit.powers import undefined_powers
+    from tosalint.features.target.needs import requirements
+
     if reason := target.inconsistency():
         message = f"has a target that cannot exist: {reason}"
         return [Finding(result.root, Code.TARGET_UNSUPPORTED, message)]
@@ -43,7 +47,7 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     return [*found.values(), *undefined_powers(result.root, result.registry)]
 
 
-def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:
+def breach(op: Op, need: "Requirement", parts: frozenset[str]) -> Finding:
     if need.code:
         return Finding(op, need.code, need.what, help=need.help, cause=need.cause)
     lacks = [option - parts for option in need.options]
@@ -57,16 +61,18 @@ def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:
 
 def _unspecified_types(result: Result, is_waived: Waived) -> Iterator[Finding]:
     """One warning for each cause."""
-    misfits: dict[Site, type_needs.Misfit | None] = {}
+    frames = reachable(result.roots)
+    misfits = {
+        site: misfit
+        for site in set().union(*(frame.sites.values() for frame in frames))
+        if site.op.dialect == "tosa" and not (site.violations or site.is_excused)
+        if (rule := result.registry.of(site.op)) and (misfit := type_needs.misfit(site, rule))
+    }
     groups: dict[str, dict[Op, type_needs.Misfit]] = {}
-    for frame in reachable(result.roots):
+    for frame in frames if misfits else ():
         for op, site in frame.sites.items():
-            if site not in misfits:
-                rule = result.registry.of(op)
-                is_judged = op.dialect == "tosa" and not (site.violations or site.is_excused)
-                misfits[site] = type_needs.misfit(site, rule) if rule and is_judged else None
-            if (misfit := misfits[site]) and not is_waived(op, Code.UNSPECIFIED_TYPE):
-                groups.setdefault(misfit.cause, {})[op] = misfit
+            if site in misfits and not is_waived(op, Code.UNSPECIFIED_TYPE):
+                groups.setdefault(misfits[site].cause, {})[op] = misfits[site]
     for ops in groups.values():
         first = min(ops, key=lambda op: op.number)
         message, _, help = ops[first]

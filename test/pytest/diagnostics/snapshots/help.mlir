@@ -317,7 +317,7 @@ func.func @main(%x: tensor<1x7x7x2xf32>) -> tensor<1x4x4x2xf32> {
   return %y : tensor<1x4x4x2xf32>
 }
 // -----
-// tosalint resize FILE --input-shape=0=1x20x20x2
+// tosalint resize FILE --input-shape=0=1x20x20x2 --padding=symmetric
 // case: a pool that may be adaptive
 func.func @main(%x: tensor<1x16x16x2xf32>) -> tensor<1x2x2x2xf32> {
   %z = tosa.const values(dense<0.0> : tensor<1xf32>) : () -> tensor<1xf32>
@@ -325,8 +325,8 @@ func.func @main(%x: tensor<1x16x16x2xf32>) -> tensor<1x2x2x2xf32> {
   return %y : tensor<1x2x2x2xf32>
 }
 // -----
-// tosalint resize FILE --input-shape=0=3x4
-// case: one callee for a batch and for a constant
+// tosalint resize FILE --input-shape=0=1x6
+// case: one callee for two sizes
 func.func private @layer(%v: tensor<1x4xf32>) -> tensor<1x4xf32> {
   %y = tosa.exp %v : (tensor<1x4xf32>) -> tensor<1x4xf32>
   return %y : tensor<1x4xf32>
@@ -335,14 +335,13 @@ func.func @main(%x: tensor<1x4xf32>) -> tensor<1x4xf32> {
   %c = tosa.const values(dense<1.0> : tensor<1x4xf32>) : () -> tensor<1x4xf32>
   %a = call @layer(%x) : (tensor<1x4xf32>) -> tensor<1x4xf32>
   %b = call @layer(%c) : (tensor<1x4xf32>) -> tensor<1x4xf32>
-  %y = tosa.add %a, %b : (tensor<1x4xf32>, tensor<1x4xf32>) -> tensor<1x4xf32>
-  return %y : tensor<1x4xf32>
+  return %a : tensor<1x4xf32>
 }
 // -----
 // tosalint resize FILE --input-shape=0=1x15x1x1 --padding=symmetric
 // case: a pool that may round up
-func.func @main(%x: tensor<1x16x1x1xf32>) -> tensor<1x4x1x1xf32> {
-  %a = tosa.max_pool2d %x kernel([2, 1]) stride([2, 1]) pad([0, 0, 0, 0]) : (tensor<1x16x1x1xf32>) -> tensor<1x8x1x1xf32>
-  %y = tosa.max_pool2d %a kernel([3, 1]) stride([2, 1]) pad([0, 1, 0, 0]) : (tensor<1x8x1x1xf32>) -> tensor<1x4x1x1xf32>
-  return %y : tensor<1x4x1x1xf32>
+func.func @main(%x: tensor<1x14x1x1xf32>) -> tensor<1x3x1x1xf32> {
+  %a = tosa.max_pool2d %x kernel([2, 1]) stride([2, 1]) pad([0, 0, 0, 0]) : (tensor<1x14x1x1xf32>) -> tensor<1x7x1x1xf32>
+  %y = tosa.max_pool2d %a kernel([3, 1]) stride([3, 1]) pad([0, 2, 0, 0]) : (tensor<1x7x1x1xf32>) -> tensor<1x3x1x1xf32>
+  return %y : tensor<1x3x1x1xf32>
 }
