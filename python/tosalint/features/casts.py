@@ -16,7 +16,7 @@ class Casts:
         self._shared: dict[tuple[Value, Dims | None], Value] = {}
 
     def supply(self, user: Op, position: int, dims: Dims | None, shared: bool) -> None:
-        """A cast that says more than is known of the value holds only at its user: never share it."""
+        """A cast that says more than is known of the value holds only at its user; not shared."""
         patch, value = self._patch, user.operands[position]
         assert isinstance(value.type, TensorType)
         wanted, owner = value.type.with_dims(dims), value.owner

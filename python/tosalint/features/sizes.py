@@ -95,12 +95,14 @@ class _History:
         self.dims.observe(op, operands, site)
         if symbols_in(*operands) and (site is None or _is_external(site, self._registry)):
             self.opaque.setdefault(op.name, op)
-        changed = site.solver.changed if site else []
+        if site is None:
+            return
+        changed, trail = site.solver.changed, site.solver.trail
         for place in {place for symbol in changed for place in self._places.get(symbol, ())}:
             self._watch(place)
             if (values := _positive(self.dims.sizes[place])) != self.values[place]:
-                self.values[place] = values
-                self.reasons[place].append(Remark(op, f"'{op.name}' needs {values}"))
+                trail.store(self.values, place, values)
+                trail.append(self.reasons[place], Remark(op, f"'{op.name}' needs {values}"))
         changed.clear()
 
     def _watch(self, place: tuple[int, int]) -> None:

@@ -23,9 +23,10 @@ def same_element(site: Site, first: str, *others: str) -> None:
     for name in others:
         element = site.element(name)
         # A reshape or slice has to change the axis or the scales of a per-axis type.
-        if (element.quantized or wanted.quantized) and "{" not in element.text + wanted.text:
-            if not may_be_equal(OtherType(element.text), OtherType(wanted.text)):
-                site.objection = f"{name} is {element.text}, but {first} is {wanted.text}"
+        is_per_axis = "{" in element.text + wanted.text
+        differs = not may_be_equal(OtherType(element.text), OtherType(wanted.text))
+        if (element.quantized or wanted.quantized) and differs and not is_per_axis:
+            site.objection = f"{name} is {element.text}, but {first} is {wanted.text}"
 
 
 def one_class(site: Site, first: str, *others: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container
 
 from tosalint.graph.attributes import Unread
+from tosalint.graph.ops import Op
 from tosalint.graph.types import UNKNOWN
 from tosalint.syntax.cursor import BLANK, CLOSERS, STRING, SUFFIX, WORD, ReadError
 from tosalint.syntax.statements import (
@@ -44,6 +45,7 @@ class Skipper:
     def __init__(
         self,
         reader: StatementReader,
+        op: Op,
         statement: Statement,
         defined: Container[str],
         on_operand: Callable[[Use], None],
@@ -53,7 +55,7 @@ class Skipper:
         self.location: str | None = None
         self.fault: ReadError | None = None
         """The first bracket or quote without a partner."""
-        self._reader, self._statement = reader, statement
+        self._reader, self._op, self._statement = reader, op, statement
         self._defined, self._on_operand = defined, on_operand
         self._symbols: list[str] = []
         self._open: list[int] = []
@@ -94,9 +96,7 @@ class Skipper:
     def _take(self, token: re.Match[str]) -> None:
         reader, word, at = self._reader, token[0], token.start()
         if word == "{" and _REGION.match(reader.text, at) and not self._names_an_op(at):
-            unbound = () if _OWN_ARGUMENTS.match(reader.text, at) else self.unbound
-            names = {use.name: use for use in unbound if "#" not in use.name}
-            reader.region([Argument(use, Written(UNKNOWN)) for use in names.values()])
+            self._region(has_own_arguments=_OWN_ARGUMENTS.match(reader.text, at) is not None)
             return
         reader.at = token.end()
         if found := USE.match(reader.text, at):
@@ -120,6 +120,16 @@ class Skipper:
             del self._open[len(wanted) :]
         elif word == '"':
             self._complain(at, "this string has no closing quote")
+
+    def _region(self, has_own_arguments: bool) -> None:
+        names = {use.name: use for use in self.unbound if "#" not in use.name}
+        arguments = () if has_own_arguments else names.values()
+        self._reader.region([Argument(use, Written(UNKNOWN)) for use in arguments])
+        if has_own_arguments and names and len(self._op.regions) == 1:
+            # Upstream's parser would leave such an operand dangling.
+            for value in (value for op in self._op.children() for value in op.results):
+                if use := names.get(value.name or ""):
+                    self._complain(use.span.start, f"{use.name} is used before it is defined")
 
     def _names_an_op(self, at: int) -> bool:
         """As in `linalg.map { arith.addf }`; or it is a flag, as printers write `{my.flag}`."""

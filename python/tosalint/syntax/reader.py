@@ -351,7 +351,7 @@ class Reader(StatementReader):
         op.operands, scopes = operands, self._scopes
         op.template = Template(statement.name, statement.attributes, (), statement.form)
         skipper = Skipper(
-            self, statement, scopes.values, lambda use: operands.append(scopes.values[use.name])
+            self, op, statement, scopes.values, lambda use: operands.append(scopes.values[use.name])
         )
         skipper.run(first_token)
         op.location, op.end = skipper.location, self.at
@@ -390,11 +390,11 @@ class Reader(StatementReader):
         if not names:
             op.results = [Value(written, op, index) for index, written in enumerate(types)]
             return
-        defined = []
-        for index, ((name, offset), written) in enumerate(zip(names, types, strict=True)):
+        defined: list[Value] = []
+        for (name, offset), written in zip(names, types, strict=True):
             if op.template.form == "broken" and name in self._scopes.values:
                 continue
-            defined.append(self._scopes.define(name, written, op, index, offset))
+            defined.append(self._scopes.define(name, written, op, len(defined), offset))
         op.results = defined
 
     def region(self, arguments: Sequence[Argument] | None = ()) -> int:

@@ -163,7 +163,7 @@ def test_a_call_tree_that_doubles_at_each_level(size, growth):
         "%y = tosa.pad %x, %s, %z : (tensor<?xf32>, !tosa.shape<2>, tensor<1xf32>) -> tensor<?xf32>"
     )
     text = call_tree([const_shape("%s", [0, growth]), zero, pad], size)
-    assert codes(text) == ["analysis-limit"] * growth
+    assert codes(text) == []
     (result,) = tosalint("sizes", "model.mlir", "--format=json").json["functions"][0]["results"]
     added = growth * 2**30
     assert result == [size + added if size else "arg0[0]" + f" + {added}" * growth]

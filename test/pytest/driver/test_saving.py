@@ -58,11 +58,21 @@ def test_quantized_types_are_stored_as_integers():
     [
         (unary("tensor<2xf64>"), "narrows f64 to f32"),
         (unary("tensor<2xui8>"), "unsigned input"),
-        (unary("tensor<2xf32>") + unary("tensor<2xf32>").replace("main", "other"), "second function"),
-        (function("", '%k = "tosa.const"() {values = dense_resource<__elided__> : tensor<2xf32>} : () -> tensor<2xf32>'), "has no data"),
+        (
+            unary("tensor<2xf32>") + unary("tensor<2xf32>").replace("main", "other"),
+            "second function",
+        ),
+        (
+            function(
+                "",
+                '%k = "tosa.const"() {values = dense_resource<__elided__> : tensor<2xf32>} : () '
+                "-> tensor<2xf32>",
+            ),
+            "has no data",
+        ),
         (pooled(4).replace("kernel = array<i64: 2", "kernel = array<i64: 9"), "kernel-too-large"),
     ],
-)  # fmt: skip
+)
 def test_what_a_flatbuffer_cannot_hold_is_refused(text, why):
     old = write(b"the old one", "m.tosa")
     done = tosalint("fix", write(text), "-o", old)

@@ -83,25 +83,89 @@ CASES = {
     "slice": old("slice", X, X[1:, 2:5], "start = array<i64: 1, 2>, size = array<i64: -1, 3>"),
     "tile": old("tile", X, np.tile(X, (2, 1)), "multiples = [2, 1]"),
     "transpose": old("transpose", X, X.T, "", np.array([1, 0], np.int64)),
-    "pad": old("pad", B, np.pad(B, [(0, 1), (2, 0)], constant_values=-3), "quantization_info = #tosa.pad_quant<input_zp = -3>", i32([[0, 1], [2, 0]])),
-    "pad_const": old("pad", X, np.pad(X, 1, constant_values=1.5), "", i32([[1, 1]] * 2), np.float32(1.5)),
-    "negate": old("negate", B, -(B - 3) + 5, "quantization_info = #tosa.unary_quant<input_zp = 3, output_zp = 5>"),
+    "pad": old(
+        "pad",
+        B,
+        np.pad(B, [(0, 1), (2, 0)], constant_values=-3),
+        "quantization_info = #tosa.pad_quant<input_zp = -3>",
+        i32([[0, 1], [2, 0]]),
+    ),
+    "pad_const": old(
+        "pad", X, np.pad(X, 1, constant_values=1.5), "", i32([[1, 1]] * 2), np.float32(1.5)
+    ),
+    "negate": old(
+        "negate",
+        B,
+        -(B - 3) + 5,
+        "quantization_info = #tosa.unary_quant<input_zp = 3, output_zp = 5>",
+    ),
     "mul": old("mul", i32(B) * 4, i32(B) * 3, "shift = 2 : i32", i32([[3]])),
     "div": old("div", i32(B) * 3, i32(B), "", i32([[3]])),
     "ranks": old("sub", X, X - X[0], "", X[0]),
     "rank 0": old("add", X, X + 2, "", np.float32(2)),
     "reduce_prod": old("reduce_prod", X, X.prod(0, keepdims=True), "axis = 0 : i64"),
     "argmax": old("argmax", X, i32(X.argmax(1)), "axis = 1 : i64"),
-    "fully_connected": old("fully_connected", B, (i32(B) - 1) @ (i32(WEIGHT).T + 2) + i32([1, 2, 3]), "quantization_info = #tosa.conv_quant<input_zp = 1, weight_zp = -2>", WEIGHT, i32([1, 2, 3])),
-    "matmul": old("matmul", B[None], (i32(B) - 4)[None] @ i32(WEIGHT.T), "quantization_info = {a_zp = 4 : i32, b_zp = 0 : i32}", WEIGHT.T[None]),
-    "remainder": old("conv2d", IMAGE, IMAGE[:, ::2, ::2] * 2, f"dilation = [1, 1], {WINDOW}", np.full((1, 1, 1, 1), 2, np.float32), real(1) * 0),
-    "avg_pool2d": old("avg_pool2d", IMAGE, IMAGE.reshape(1, 3, 2, 3, 2, 1).mean((2, 4)), f"kernel = [2, 2], {WINDOW}"),
-    "out_shape": old("transpose_conv2d", IMAGE, np.pad(IMAGE, [(0, 0), (0, 1), (0, 2), (0, 0)]), "out_pad = [0, 0, 0, 0], out_shape = [1, 7, 8, 1], stride = [1, 1]", np.ones((1, 1, 1, 1), np.float32), real(1) * 0),
-    "rescale": old("rescale", B, (B - 2) * 2 + 1, "input_zp = 2 : i32, output_zp = 1 : i32, multiplier = [1073741824 : i32], shift = [29 : i32], scale32 = true, double_round = true, per_channel = false"),
-    "resize": old("resize", IMAGE, IMAGE.repeat(2, 1), 'mode = "NEAREST_NEIGHBOR", scale = array<i64: 4, 2, 1, 1>, offset = array<i64: -1, 0>, border = array<i64: 2, 0>'),
-    "resize of 15": old("resize", IMAGE, IMAGE.repeat(2, 1), 'mode = "NEAREST_NEIGHBOR", output_size = [12, 6], shift = 0 : i32, stride = [0, 0], offset = [0, 0], stride_fp = [0.5 : f32, 1.0 : f32], offset_fp = [-0.25 : f32, 0.0 : f32]'),
+    "fully_connected": old(
+        "fully_connected",
+        B,
+        (i32(B) - 1) @ (i32(WEIGHT).T + 2) + i32([1, 2, 3]),
+        "quantization_info = #tosa.conv_quant<input_zp = 1, weight_zp = -2>",
+        WEIGHT,
+        i32([1, 2, 3]),
+    ),
+    "matmul": old(
+        "matmul",
+        B[None],
+        (i32(B) - 4)[None] @ i32(WEIGHT.T),
+        "quantization_info = {a_zp = 4 : i32, b_zp = 0 : i32}",
+        WEIGHT.T[None],
+    ),
+    "remainder": old(
+        "conv2d",
+        IMAGE,
+        IMAGE[:, ::2, ::2] * 2,
+        f"dilation = [1, 1], {WINDOW}",
+        np.full((1, 1, 1, 1), 2, np.float32),
+        real(1) * 0,
+    ),
+    "avg_pool2d": old(
+        "avg_pool2d",
+        IMAGE,
+        IMAGE.reshape(1, 3, 2, 3, 2, 1).mean((2, 4)),
+        f"kernel = [2, 2], {WINDOW}",
+    ),
+    "out_shape": old(
+        "transpose_conv2d",
+        IMAGE,
+        np.pad(IMAGE, [(0, 0), (0, 1), (0, 2), (0, 0)]),
+        "out_pad = [0, 0, 0, 0], out_shape = [1, 7, 8, 1], stride = [1, 1]",
+        np.ones((1, 1, 1, 1), np.float32),
+        real(1) * 0,
+    ),
+    "rescale": old(
+        "rescale",
+        B,
+        (B - 2) * 2 + 1,
+        "input_zp = 2 : i32, output_zp = 1 : i32, multiplier = [1073741824 : i32], "
+        "shift = [29 : i32], scale32 = true, double_round = true, per_channel = false",
+    ),
+    "resize": old(
+        "resize",
+        IMAGE,
+        IMAGE.repeat(2, 1),
+        'mode = "NEAREST_NEIGHBOR", scale = array<i64: 4, 2, 1, 1>, offset = array<i64: -1, 0>, '
+        "border = array<i64: 2, 0>",
+    ),
+    "resize of 15": old(
+        "resize",
+        IMAGE,
+        IMAGE.repeat(2, 1),
+        'mode = "NEAREST_NEIGHBOR", output_size = [12, 6], shift = 0 : i32, stride = [0, 0], '
+        "offset = [0, 0], stride_fp = [0.5 : f32, 1.0 : f32], offset_fp = [-0.25 : f32, "
+        "0.0 : f32]",
+    ),
     "table": old("table", B, -B, "", (-np.arange(-128, 128)).astype(np.int8)),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -150,16 +214,55 @@ def test_regions_are_isolated(body, x, y):
 
 
 Q, U = (f"!quant.uniform<{storage}:f32, 0.5:3>" for storage in ("i8", "u8"))
-RESCALE = "multiplier = array<i32: 5>, shift = array<i8: 9>, scale32 = true, double_round = false, per_channel = false"
+RESCALE = (
+    "multiplier = array<i32: 5>, shift = array<i8: 9>, scale32 = true, double_round = false, "
+    "per_channel = false"
+)
 FORMS = [
     (f"tensor<2x{Q}>", "clamp", f"{{{BOUNDS}}}", f"tensor<2x{Q}>", "min_val = -128 : i8"),
-    (f"tensor<2x{Q}>", "negate", "{quantization_info = #tosa.unary_quant<input_zp = 3, output_zp = 3>}", f"tensor<2x{Q}>", "dense<3> : tensor<1xi8>"),
-    (f"tensor<1x2x2x1x{Q}>", "avg_pool2d", f"{{kernel = [2, 2], {WINDOW}}}", f"tensor<1x1x1x1x{Q}>", "acc_type = i32"),
-    (f"tensor<2x{U}>", "rescale", f"{{input_zp = 150 : i32, output_zp = 0 : i32, {RESCALE}}}", f"tensor<2x{Q}>", "dense<-106>"),
-    ("tensor<2xf16>", "clamp", "{min_int = 0, max_int = 0, min_fp = 0.0 : f32, max_fp = 3.4e38 : f32}", "tensor<2xf16>", "max_val = 65504.0 : f16"),
-    ("tensor<?x6xf32>", "reshape", "{new_shape = array<i64: -9223372036854775808, 2>}", "tensor<?x2xf32>", "dense<[-1, 2]>"),
-    ("tensor<2xf32>", "custom", '{identifier = "relu", config = "acme"}', "tensor<2xf32>", 'operator_name = "relu"'),
-]  # fmt: skip
+    (
+        f"tensor<2x{Q}>",
+        "negate",
+        "{quantization_info = #tosa.unary_quant<input_zp = 3, output_zp = 3>}",
+        f"tensor<2x{Q}>",
+        "dense<3> : tensor<1xi8>",
+    ),
+    (
+        f"tensor<1x2x2x1x{Q}>",
+        "avg_pool2d",
+        f"{{kernel = [2, 2], {WINDOW}}}",
+        f"tensor<1x1x1x1x{Q}>",
+        "acc_type = i32",
+    ),
+    (
+        f"tensor<2x{U}>",
+        "rescale",
+        f"{{input_zp = 150 : i32, output_zp = 0 : i32, {RESCALE}}}",
+        f"tensor<2x{Q}>",
+        "dense<-106>",
+    ),
+    (
+        "tensor<2xf16>",
+        "clamp",
+        "{min_int = 0, max_int = 0, min_fp = 0.0 : f32, max_fp = 3.4e38 : f32}",
+        "tensor<2xf16>",
+        "max_val = 65504.0 : f16",
+    ),
+    (
+        "tensor<?x6xf32>",
+        "reshape",
+        "{new_shape = array<i64: -9223372036854775808, 2>}",
+        "tensor<?x2xf32>",
+        "dense<[-1, 2]>",
+    ),
+    (
+        "tensor<2xf32>",
+        "custom",
+        '{identifier = "relu", config = "acme"}',
+        "tensor<2xf32>",
+        'operator_name = "relu"',
+    ),
+]
 
 
 @pytest.mark.parametrize(("source", "name", "attributes", "result", "wanted"), FORMS)
@@ -236,11 +339,21 @@ func.func @main(%image: tensor<400xf32>) {{
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        (function("%x: tensor<2x3xf32>, %p: tensor<2xi32>", '%y = "tosa.transpose"(%x, %p) : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<?x?xf32>'), "its perms must now be known"),
+        (
+            function(
+                "%x: tensor<2x3xf32>, %p: tensor<2xi32>",
+                '%y = "tosa.transpose"(%x, %p) : (tensor<2x3xf32>, '
+                "tensor<2xi32>) -> tensor<?x?xf32>",
+            ),
+            "its perms must now be known",
+        ),
         (CASES["resize of 15"][0].replace("0.5 :", "0.3 :"), "outside today's ranges"),
-        (CASES["negate"][0].replace("input_zp = 3", "input_zp = 200"), "200, which does not fit in i8"),
+        (
+            CASES["negate"][0].replace("input_zp = 3", "input_zp = 200"),
+            "200, which does not fit in i8",
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_op_without_an_equivalent(text, why):
     assert codes(text) == ["old-tosa"]
     for command in (["upgrade"], ["fix"], ["specialize"]):

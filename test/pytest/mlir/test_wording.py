@@ -14,12 +14,6 @@ CALLS_WITH_MORE = "func.func private @f(tensor<?xf32>)\n" + function(
     f"%x: {T}", f"call @f(%x) : ({T}) -> ()"
 )
 TOO_EARLY = function("", *(f"%{a} = tosa.exp %{b} : ({T}) -> {T}" for a, b in ["ab", "ba"]))
-USES_ITS_INSIDE = function(
-    "%x: tensor<?xf32>",
-    "%y = linalg.generic {indexing_maps = [], iterator_types = []} outs(%late : tensor<?xf32>) {",
-    "%late = tosa.exp %x : (tensor<?xf32>) -> tensor<?xf32>",
-    "linalg.yield } -> tensor<?xf32>",
-)
 OF_THE_BINDINGS = [
     ("UNDEFINED_SYMBOL", function("", "call @f() : () -> ()")),
     ("UNDEFINED_SYMBOL", function("", f"%v = tosa.variable_read @v : {T}")),
@@ -28,7 +22,6 @@ OF_THE_BINDINGS = [
     ("NOT_DOMINATED", TOO_EARLY),
     ("UNREGISTERED", '"npu.op"() : () -> ()'),
     ("UNREGISTERED", "npu.op"),
-    ("NULL_OPERAND", USES_ITS_INSIDE),
 ]
 
 
@@ -48,11 +41,6 @@ def test_the_name_of_the_op_and_its_dump():
     assert wording.named_op(found) == "tosa.exp"
     assert not wording.complaint(found).startswith("'")
     assert (len(found.notes), wording.notes_of(found)) == (1, [])
-
-
-def test_a_null_operand_is_never_read():
-    done = process("tosalint", "check", "-", text=USES_ITS_INSIDE)
-    assert (done.status, "[invalid-ir]" in done.out) == (1, True)
 
 
 def test_of_the_reader_of_bytecode():

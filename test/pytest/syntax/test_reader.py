@@ -11,6 +11,7 @@ from support import (
     function,
     pool,
     pooled,
+    process,
     summary,
     tosalint,
     tosalint_opt,
@@ -209,3 +210,18 @@ def test_spans_and_names():
     assert [text[op.start : op.end] for op in ops] == statements
     assert [op.results[0].name for op in ops] == ["%dims", "%y", "%z"]
     assert all(text.startswith(op.name, op.offset) for op in ops)
+
+
+@pytest.mark.parametrize("label", ["", "^bb0(%element: f32):"])
+def test_an_op_that_uses_a_value_from_inside_itself(label):
+    """Upstream's parser leaves that operand dangling."""
+    open_vector = "tensor<?xf32>"
+    text = function(
+        f"%x: {open_vector}",
+        "%y = linalg.generic {indexing_maps = [], iterator_types = []}",
+        f"outs(%late : {open_vector}) {{ {label}",
+        f"%late = tosa.exp %x : ({open_vector}) -> {open_vector}",
+        f"linalg.yield }} -> {open_vector}",
+    )
+    done = process("tosalint", "check", "-", "--format=concise", text=text)
+    assert (done.status, done.out.count("error: %late is")) == (2, 1)

@@ -76,7 +76,10 @@ def _can_multiply(op: Op, exponent: int) -> bool:
 def undefined_powers(root: Op, registry: Registry) -> Iterator[Finding]:
     for op, exponent in _whole_powers(root, registry):
         if not _is_never_negative(op.operands[0]):
-            message = f"raises to the power {exponent}, but TOSA leaves that undefined for a negative base"
+            message = (
+                f"raises to the power {exponent}, "
+                "but TOSA leaves that undefined for a negative base"
+            )
             how = (
                 "`tosalint fix --target=...` multiplies"
                 if _can_multiply(op, exponent)

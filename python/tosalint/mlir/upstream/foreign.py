@@ -1,5 +1,6 @@
 """Has upstream check the ops of other dialects that it knows, among stand-ins for all others."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -117,8 +118,13 @@ def foreign_findings(
     foreign = [op for op in root.walk() if is_foreign(op) and op.template.form != "broken"]
     context = shared_context()
     names = {name for name in {op.name for op in foreign} if knows(context, name)}
-    known = {op for op in foreign if op.name in names}
-    unknown = [op for op in foreign if op not in known]
+    offsets = sorted(fault.offset for fault in reader.faults)
+
+    def has_fault(op: Op) -> bool:
+        return bisect_left(offsets, op.start) < bisect_left(offsets, op.end)
+
+    known = {op for op in foreign if op.name in names and not has_fault(op)}
+    unknown = [op for op in foreign if op.name not in names]
     findings: list[Finding] = []
     muted: set[Op] = set()
     while len(muted) < _MOST_PARSES and (shown := _shown(root, is_foreign, known - muted)):
@@ -127,7 +133,7 @@ def foreign_findings(
             parsed = parse_unverified(reader.weights.refilled(printer.text(root)), context)
         except ParseError as error:
             op = printer.owner(error.line) or root
-            if not any(op.start <= fault.offset < op.end for fault in reader.faults):
+            if not has_fault(op):
                 findings.append(Finding(op, Code.SYNTAX_ERROR, f"cannot be read: {error.message}"))
             if op in muted or is_frame(op):
                 break

@@ -64,7 +64,8 @@ def _no_power_of_zero(site: Site) -> None:
     for index, value in enumerate(exponents if zeros else ()):
         if value <= 0 and (zero := zeros.get(meeting(exponent, index))) is not None:
             message = (
-                f"{base.spell('input1', zero)} is 0 and {exponent.spell('input2', index)} is {value}, "
+                f"{base.spell('input1', zero)} is 0 and {exponent.spell('input2', index)} is "
+                f"{value}, "
                 "but a base of 0 needs an exponent above 0"
             )
             raise site.fault(Code.VALUE_RANGE, message, "input1", "input2")

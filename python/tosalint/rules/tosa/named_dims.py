@@ -55,7 +55,10 @@ def _batch_advice(site: Site) -> str | None:
         dims = site.tensor(name).dims
         if dims is not None and len(dims) > 1 and len(dims) != 3:
             shape = spell_list([operations.product(site.solver, *dims[:-2]), *dims[-2:]])
-            return f"a matrix product has one batch dim; reshape {name} to {shape}, and the result back"
+            return (
+                f"a matrix product has one batch dim; reshape {name} to {shape}, "
+                "and the result back"
+            )
     return None
 
 

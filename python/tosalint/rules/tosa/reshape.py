@@ -45,7 +45,10 @@ def _new_sizes(site: Site) -> list[Size]:
         sizes.append(size)
         if not site.solver.one_of(entry, (size, -1)):
             message = f"shape[{index}] is {show(entry)}, but must be at least 1, or -1"
-            help = "unlike ONNX, TOSA does not copy a dim for 0; write the size, or -1 for one that is unknown"
+            help = (
+                "unlike ONNX, TOSA does not copy a dim for 0; write the size, "
+                "or -1 for one that is unknown"
+            )
             raise site.fault(Code.VALUE_RANGE, message, "shape", help=help if entry == 0 else None)
     return sizes
 

@@ -79,7 +79,10 @@ def clamp(site: Site) -> None:
 def _clamp_bound(site: Site, name: str) -> int | float:
     (value, written), element = site.number(name), site.element("input")
     if not written.matches(element, any_sign=True):
-        help = f"write both bounds in the input's type, as in `{name} = {0 if element.is_integer else 0.0} : {element}`"
+        help = (
+            "write both bounds in the input's type, "
+            f"as in `{name} = {0 if element.is_integer else 0.0} : {element}`"
+        )
         raise site.fault(
             Code.ELEMENT_TYPE, f"{name} is {written}, but the input is {element}", help=help
         )
