@@ -12,7 +12,9 @@ __version__ = "0.1.0"
 # Loaded on first use, so that the commands and `tosalint.shapes` start quickly.
 _HOMES = {
     "tosalint.features.sizes": ("DimSizes", "FunctionSizes"),
-    "tosalint.diagnostics.record": ("Diagnostic", "DiagnosticError", "Note", "Report"),
+    "tosalint.diagnostics.record": ("Diagnostic", "Note"),
+    "tosalint.diagnostics.report": ("Report",),
+    "tosalint.diagnostics.errors": ("DiagnosticError",),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": (
         "fix_strides",
@@ -41,7 +43,9 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Note, Report
+    from tosalint.diagnostics.errors import DiagnosticError
+    from tosalint.diagnostics.record import Diagnostic, Note
+    from tosalint.diagnostics.report import Report
     from tosalint.features.sizes import DimSizes, FunctionSizes
     from tosalint.mlir.shaped import Shaped
     from tosalint.passes.functions import (

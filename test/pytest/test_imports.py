@@ -32,6 +32,16 @@ def test_check_loads_no_bindings_for_tosa_and_func():
     assert without == process("tosalint", *arguments)
 
 
+def test_a_check_that_finds_nothing_loads_nothing_slow():
+    slow = ["dataclasses", "ctypes", "tempfile", "subprocess", "logging"]
+    script = (
+        f"import sys; sys.modules.update(dict.fromkeys({slow}));"
+        "from tosalint.cli.main import main; main()"
+    )
+    done = process("python", "-c", script, "check", ROOT / "examples/classifier.mlir")
+    assert (done.status, done.err) == (0, "checked 1 file: no errors\n")
+
+
 def test_one_file_names_the_private_modules_of_the_bindings():
     def imports_private(path):
         nodes = ast.walk(ast.parse(path.read_text()))

@@ -1,15 +1,18 @@
 """Faults that are tied to ops. They get positions only when they are shown."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tosalint.diagnostics.codes import WARNINGS, Code
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.syntax.statements import OLD_NAMES
 
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic, Note
 Waived = Callable[[Op, Code], bool]
 """Whether the user has asked not to hear of this code at this op."""
 
@@ -31,6 +34,8 @@ class Remark(NamedTuple):
     text: str
 
     def note(self, locator: Locator) -> Note:
+        from tosalint.diagnostics.record import Note
+
         return Note(self.text, locator.position(self.op))
 
 
@@ -50,6 +55,8 @@ class Finding(NamedTuple):
         return self.code not in WARNINGS
 
     def diagnostic(self, locator: Locator) -> Diagnostic:
+        from tosalint.diagnostics.record import Diagnostic, Note
+
         notes = [remark.note(locator) for remark in self.remarks]
         if made_from := origin(self.op, locator):
             notes.append(Note(f"this op was made from {made_from}", Position()))

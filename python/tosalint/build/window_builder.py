@@ -8,8 +8,9 @@ from typing import SupportsIndex
 
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import DiagnosticError
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.graph.attributes import Elements
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Block, Op, Template, Value

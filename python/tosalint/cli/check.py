@@ -1,5 +1,7 @@
 """`tosalint check`."""
 
+from __future__ import annotations
+
 import os
 import sys
 import time
@@ -7,20 +9,23 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from tosalint import __version__
 from tosalint.cli.output import print_json, wants_colour
 from tosalint.cli.settings import with_flags
 from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
+from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, concise, full
 from tosalint.driver.files import BINARY_SUFFIXES, display_name
 from tosalint.driver.opening import check_file
 from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
 from tosalint.driver.settings_file import SettingsFinder
 
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
 _SUFFIXES = (".mlir", *BINARY_SUFFIXES)
 _QUIET_SECONDS = 0.5
 
@@ -66,7 +71,7 @@ def _results(models: dict[str, Settings], jobs: int) -> Iterator[list[Diagnostic
             yield check_file(path, settings)
         elif os.path.isdir(path):
             message = f"found no {text.listed(list(_SUFFIXES), 'or')} file to read in this folder"
-            yield [Diagnostic(message, Position(path), Code.UNREADABLE_FILE)]
+            yield [refusal(Code.UNREADABLE_FILE, message, Position(path)).diagnostic]
         else:
             yield next(outcomes)
     next(outcomes, None)  # lets the workers end
@@ -102,6 +107,8 @@ class _Progress:
 
 
 def _print_as_found(form: str, diagnostics: list[Diagnostic]) -> None:
+    from tosalint.diagnostics.record import by_cause, concise, full
+
     colour = wants_colour(sys.stdout)
     for diagnostic in by_cause(diagnostics) if form == "full" else diagnostics:
         if form == "full":

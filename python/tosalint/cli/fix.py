@@ -8,7 +8,7 @@ from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.record import DiagnosticError
+from tosalint.diagnostics.errors import DiagnosticError
 from tosalint.diagnostics.text import counted
 from tosalint.driver.files import read_source
 from tosalint.driver.opening import check_source, open_pieces

@@ -12,7 +12,7 @@ from tosalint import __version__
 from tosalint.cli.output import complain, say
 from tosalint.cli.process import launch
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.record import DiagnosticError, RequestError
+from tosalint.diagnostics.errors import DiagnosticError, RequestError
 
 _HELP_WIDTH = 80
 _FILE = "a model, or - for standard input"

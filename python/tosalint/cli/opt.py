@@ -12,7 +12,8 @@ from tosalint.cli.opt_flags import FLAGS, HELP, Flags, parse_flags
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.process import launch
 from tosalint.cli.settings import settings_for
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, RequestError, position_of
+from tosalint.diagnostics.errors import DiagnosticError, RequestError
+from tosalint.diagnostics.record import Diagnostic, position_of
 from tosalint.diagnostics.text import headline, listed, quoted, suggestion
 from tosalint.driver.dumps import blame_pass
 from tosalint.driver.files import read_source

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.driver.pipeline import parse_flag_value
 

@@ -1,5 +1,7 @@
 """Where results go: files that are replaced whole or not at all, and the terminal."""
 
+from __future__ import annotations
+
 import errno
 import os
 import signal
@@ -7,10 +9,13 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from tosalint.diagnostics.record import Diagnostic, RequestError, by_cause, full
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import printable
+
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -18,6 +23,8 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def complain(diagnostics: Iterable[Diagnostic]) -> None:
+    from tosalint.diagnostics.record import by_cause, full
+
     colour = wants_colour(sys.stderr)
     for diagnostic in by_cause(diagnostics):
         print(full(diagnostic, colour), file=sys.stderr)
@@ -34,7 +41,8 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2).replace("##", r"#\u0023"))
 
 
-def write_output(path: str, chunks: Iterable[bytes]) -> None:
+def write_output(path: str, chunks: Iterable[bytes], made_from: str = "-") -> None:
+    """A file that replaces its own input is on the disk first; any other can be made again."""
     if path in ("-", "/dev/stdout"):
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)
@@ -46,8 +54,11 @@ def write_output(path: str, chunks: Iterable[bytes]) -> None:
             with open(path, "ab") as device:
                 device.writelines(chunks)
         else:
+            is_input = bool(old) and (
+                not os.path.isfile(made_from) or os.path.samefile(made_from, path)
+            )
             with _signals_held():
-                _replace(os.path.realpath(path), chunks, old)
+                _replace(os.path.realpath(path), chunks, old, sync=is_input)
     except OSError as error:
         raise RequestError(f"cannot write '{path}': {error.strerror}") from None
 
@@ -72,7 +83,7 @@ def _is_interrupted() -> bool:
     return any(signal.getsignal(number) != signal.SIG_IGN for number in pending)
 
 
-def _replace(path: str, chunks: Iterable[bytes], old: os.stat_result | None) -> None:
+def _replace(path: str, chunks: Iterable[bytes], old: os.stat_result | None, sync: bool) -> None:
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = os.path.join(os.path.dirname(path), f".tosalint-{os.urandom(6).hex()}.tmp")
@@ -81,8 +92,9 @@ def _replace(path: str, chunks: Iterable[bytes], old: os.stat_result | None) -> 
             if old:
                 os.chmod(temporary, stat.S_IMODE(old.st_mode))
             file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         if old and hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, old.st_uid, old.st_gid)

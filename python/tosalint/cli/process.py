@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NoReturn, TextIO
 
 from tosalint.mlir.bundled import Process
-from tosalint.mlir.programs import end_with_parent
+from tosalint.mlir.programs import end_with_me
 
 
 def describe_failure(error: Exception) -> str:
@@ -33,13 +33,15 @@ def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn
         _stream(sys.stdout, 1, os.O_RDONLY),
         _stream(sys.stderr, 2, os.O_WRONLY),
     )
-    parent = os.getpid()
     if sys.platform == "linux":
         # The MLIR library can abort on odd input. A parent that only waits can still say so.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no status is kept
+        lifeline, held = os.pipe()
         if child := os.fork():
+            end_with_me(child, lifeline)
             os._exit(_wait(name, child, failure))
-        end_with_parent(parent)
+        os.close(held)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os._exit(_run(name, run, failure))
 
 

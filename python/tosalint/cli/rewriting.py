@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
 from tosalint.cli.output import say, write_output
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.files import display_name
 from tosalint.driver.opening import Opened
 from tosalint.driver.stages import Driver
@@ -29,9 +29,9 @@ def write_module(path: str, document: TextDocument, driver: Driver, syntax: Synt
     if syntax or kind or source.converted_to:
         from tosalint.driver.saving import saved
 
-        write_output(path, saved(document, driver, kind, syntax))
+        write_output(path, saved(document, driver, kind, syntax), source.name)
     else:
-        write_output(path, source.written(document.edits()))
+        write_output(path, source.written(document.edits()), source.name)
 
 
 def check_destination(options: Namespace) -> None:
@@ -54,7 +54,7 @@ class Rewritten:
             _print_diff(source, edits)
         elif options.output:
             # MLIR's tools read neither UTF-16 nor a byte-order mark, so only the file keeps them.
-            write_output(options.output, self._chunks(_binary_kind(options.output)))
+            write_output(options.output, self._chunks(_binary_kind(options.output)), source.name)
         elif edits and source.converted_to:
             with open(options.file, "rb") as file:
                 kind = sniff(source.name, file.read(8))

@@ -10,7 +10,7 @@ from tosalint.analysis.findings import origin
 from tosalint.analysis.walker import analyse
 from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
-from tosalint.diagnostics.record import Report, RequestError
+from tosalint.diagnostics.errors import RequestError, raise_for_errors
 from tosalint.diagnostics.text import printable
 from tosalint.driver.document import Document
 from tosalint.driver.opening import open_module
@@ -128,7 +128,7 @@ def run(options: Namespace) -> int:
         dims = ArgumentDims(arguments)
         request = driver.options.for_entry(function, arguments, dims.observe)
         analysis = analyse(document.root, document.registry, request)
-    Report(tuple(document.diagnostics(contradictions or analysis.errors))).raise_for_errors()
+    raise_for_errors(document.diagnostics(contradictions or analysis.errors))
     complain(driver.age())
     frame, speller = next(f for f in analysis.roots if f.owner is function), Speller(dims)
     table = costs(analysis, frame, speller, options.windows)
@@ -153,5 +153,5 @@ def run(options: Namespace) -> int:
             )
         if peak.size > limit:
             found = driver.shown([over_limit(peak.size, peak.op, peak.largest, limit)])
-            Report(tuple(found)).raise_for_errors()
+            raise_for_errors(found)
     return 0

@@ -5,7 +5,7 @@ from argparse import Namespace
 from tosalint.cli.output import complain
 from tosalint.cli.rewriting import write_module
 from tosalint.cli.settings import settings_for
-from tosalint.diagnostics.record import Report
+from tosalint.diagnostics.errors import errors_in
 from tosalint.driver.opening import open_module
 from tosalint.features.input_shapes import parse_input_shapes
 
@@ -13,8 +13,8 @@ from tosalint.features.input_shapes import parse_input_shapes
 def run(options: Namespace) -> int:
     shapes = parse_input_shapes(options.input_shape or [])
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        report = Report(tuple(driver.specialize(shapes, options.function)))
-        complain(report.diagnostics)
-        if report.ok:
+        found = driver.specialize(shapes, options.function)
+        complain(found)
+        if not errors_in(found):
             write_module(options.output, document, driver, options.syntax)
-    return int(not report.ok)
+    return int(bool(errors_in(found)))

@@ -6,7 +6,7 @@ from argparse import Namespace
 from tosalint.cli.output import say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
-from tosalint.diagnostics.record import Report
+from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.driver.files import read_source
 from tosalint.driver.opening import in_order, open_pieces
 
@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
         check_destination(options)
         opened = open_pieces(source, settings)
         errors = (error for _, driver in opened for error in in_order(driver.upgrade()))
-        Report(tuple(errors)).raise_for_errors()
+        raise_for_errors(errors)
         rewritten = Rewritten(source, opened)
         rewritten.deliver(options)
     done = "would be upgraded to" if options.diff else "is upgraded to"

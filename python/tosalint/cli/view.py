@@ -7,7 +7,7 @@ from argparse import Namespace
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.files import read_source
 from tosalint.driver.opening import in_order
 from tosalint.driver.registries import registry_for

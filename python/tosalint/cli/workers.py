@@ -1,5 +1,7 @@
 """Checks many files in worker processes, so that a crash on one costs only that one."""
 
+from __future__ import annotations
+
 import gc
 import os
 import signal
@@ -10,21 +12,25 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from multiprocessing import get_context, parent_process
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from tosalint.cli.process import describe_failure
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, RequestError
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings import Settings
 
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
 _LARGEST_BATCH = 16
 _MOST_GARBAGE = 500_000
 """The collector is off, so the graphs of earlier files pile up to this many objects."""
 
 
 def _failure(path: str, cause: str) -> list[Diagnostic]:
-    return [Diagnostic(f"cannot check this file: {cause}", Position(path), Code.UNREADABLE_FILE)]
+    message = f"cannot check this file: {cause}"
+    return [refusal(Code.UNREADABLE_FILE, message, Position(path)).diagnostic]
 
 
 def _check(settings: Settings, path: str) -> list[Diagnostic]:

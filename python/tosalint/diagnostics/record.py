@@ -1,4 +1,7 @@
-"""The record that every output format is made from, and its text."""
+"""The record that every output format is made from, and its text.
+
+Dataclasses are slow to import, so a `check` that finds nothing must not load this module.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -99,48 +102,3 @@ def full(diagnostic: Diagnostic, colour: bool = False) -> str:
     if diagnostic.help:
         lines.append(f"{paint('help:', 'help', colour)} {printable(diagnostic.help)}")
     return "\n".join(lines)
-
-
-@dataclass(frozen=True)
-class Report:
-    """All that a run found, in program order."""
-
-    diagnostics: tuple[Diagnostic, ...] = ()
-
-    @property
-    def ok(self) -> bool:
-        """Whether there is no error; warnings are allowed."""
-        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
-
-    def raise_for_errors(self) -> None:
-        if not self.ok:
-            raise DiagnosticError(*(d for d in self.diagnostics if d.severity == "error"))
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.diagnostics))
-
-
-class DiagnosticError(ValueError):
-    """Raised with the errors that stopped a request."""
-
-    def __init__(self, *diagnostics: Diagnostic) -> None:
-        super().__init__(*diagnostics)
-        self.diagnostics = diagnostics
-
-    @property
-    def diagnostic(self) -> Diagnostic:
-        """The first error."""
-        return self.diagnostics[0]
-
-    def __str__(self) -> str:
-        return str(Report(self.diagnostics))
-
-
-class RequestError(ValueError):
-    """A request that cannot be carried out, such as for a function that the module lacks."""
-
-
-def refusal(
-    code: Code, message: str, position: Position, help: str | None = None
-) -> DiagnosticError:
-    return DiagnosticError(Diagnostic(message, position, code, help=help))

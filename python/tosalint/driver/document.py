@@ -1,15 +1,22 @@
 """What the driver needs of a module, be it text or live."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding, Waived
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic
-from tosalint.driver.waivers import Waivers
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.rules.registry import Registry
+
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
+    from tosalint.driver.waivers import Waivers
+
+WAIVER_MARK = "tosalint:"
 
 
 class Document(ABC):

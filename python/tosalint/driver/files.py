@@ -11,8 +11,8 @@ from itertools import chain
 from typing import BinaryIO
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import refusal
 from tosalint.rules.registry import Registry
 from tosalint.syntax import limits
 from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff

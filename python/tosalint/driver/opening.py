@@ -1,11 +1,13 @@
 """From files to drivers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report, RequestError
-from tosalint.driver.dumps import blame_pass
+from tosalint.diagnostics.errors import DiagnosticError, RequestError, raise_for_errors
 from tosalint.driver.files import read_source
 from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
@@ -14,6 +16,8 @@ from tosalint.driver.text import TextDocument
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
 Opened = tuple[TextDocument, Driver]
 _FOREIGN_DUMP = (Code.SYNTAX_ERROR, Code.UNKNOWN_OP, Code.INVALID_IR)
 
@@ -25,7 +29,7 @@ def open_piece(piece: Piece, settings: Settings | None = None) -> Opened:
     driver = Driver(document, settings)
     if refusals := [error for error in driver.errors() if error.code in UNREADABLE]:
         raise DiagnosticError(*refusals)
-    Report(tuple(driver.assume_input_shapes())).raise_for_errors()
+    raise_for_errors(driver.assume_input_shapes())
     return document, driver
 
 
@@ -71,11 +75,13 @@ def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnos
     """With a driver for each piece of one file."""
     found = [in_order(driver.check()) for driver in drivers]
     if any(piece.dump for piece in pieces):
+        from tosalint.driver.dumps import blame_pass
+
         # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
         for piece, diagnostics in zip(pieces, found, strict=True):
             if not piece.mentions_tosa:
                 diagnostics[:] = [d for d in diagnostics if d.code not in _FOREIGN_DUMP]
-    blame_pass(pieces, found)
+        blame_pass(pieces, found)
     merged, warned = [], set()
     for diagnostic in (diagnostic for diagnostics in found for diagnostic in diagnostics):
         # These stand once in a file: the first for each op, the second for all.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import refusal
 from tosalint.driver.live import LiveDocument
 from tosalint.driver.text import TextDocument
 from tosalint.graph.locations import Location

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, WARNINGS, Code
-from tosalint.diagnostics.record import Diagnostic, RequestError
+from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.diagnostics.text import listed
 from tosalint.driver.stages import Driver
 from tosalint.features.target.check import target_findings

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, Note, Report, RequestError, position_of
+from tosalint.diagnostics.record import Diagnostic, Note, position_of
+from tosalint.diagnostics.report import Report
 from tosalint.diagnostics.text import headline
 from tosalint.driver.document import Document
 from tosalint.driver.stages import Driver

@@ -6,8 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.opening import in_order
 from tosalint.driver.parsed import ParsedDocument
 from tosalint.driver.pipeline import Step
@@ -83,7 +84,7 @@ class _Run:
 
     def _passes(self, diagnostics: list[Diagnostic]) -> bool:
         self.found.update(dict.fromkeys(in_order(diagnostics)))
-        return Report(tuple(diagnostics)).ok
+        return not errors_in(diagnostics)
 
     def _passes_early(self, diagnostics: list[Diagnostic]) -> bool:
         """Upstream itself is asked about its mistakes later."""
@@ -209,7 +210,7 @@ def _round_trip(live: ParsedDocument) -> list[Diagnostic]:
     with read_text("", live.as_text(None)) as source:
         text = TextDocument(Piece(source, 0, len(source.text)), live.registry)
         try:
-            Report(tuple(text.faults())).raise_for_errors()
+            raise_for_errors(text.faults())
             again = ParsedDocument(text, new_context(allow_unregistered=True), with_locations=False)
             if b"".join(again.as_text("generic")) == b"".join(live.as_text("generic")):
                 return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tosalint.diagnostics.record import Report
+from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.driver.running import Output, run_pipeline
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
@@ -23,15 +23,15 @@ def saved(
     has_locations = any(op.location for op in document.reader.root.walk())
     output = Output(syntax, has_locations, is_bytecode=kind == BYTECODE)
     diagnostics, chunks = run_pipeline(document, driver, [], new_context(True), output)
-    Report(tuple(diagnostics)).raise_for_errors()
+    raise_for_errors(diagnostics)
     return chunks or ()
 
 
 def _flatbuffer(document: TextDocument, driver: Driver) -> Iterable[bytes]:
     document.require_writable()
-    Report(tuple(driver.errors())).raise_for_errors()
+    raise_for_errors(driver.errors())
     root, obstacles = serializable(driver.result)
-    Report(tuple(document.diagnostics(obstacles))).raise_for_errors()
+    raise_for_errors(document.diagnostics(obstacles))
     reader = document.reader
     printer = Printer(reader)
     text = printer.text(root) + printer.sections(external=False)

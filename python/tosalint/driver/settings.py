@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import suggestion
 from tosalint.features.target.names import Choice
 from tosalint.graph.types import Dims

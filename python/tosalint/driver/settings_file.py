@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tosalint import __version__
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed, suggestion
 from tosalint.driver.settings import Settings, ignored_codes
 from tosalint.features.target.names import parse_target

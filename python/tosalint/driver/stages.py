@@ -1,5 +1,7 @@
 """The one place that orders the stages and applies the settings."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +11,7 @@ from tosalint.analysis.structure import inexact_types, structure_faults
 from tosalint.analysis.symbols import table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, Code
-from tosalint.diagnostics.record import Diagnostic, Report, as_error
+from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.driver.document import Document
 from tosalint.driver.settings import Settings
 from tosalint.features.attributes import stray_attributes
@@ -20,6 +22,7 @@ from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims
 
 if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
     from tosalint.features.fit.steps import Fitted
     from tosalint.features.sizes import FunctionSizes
     from tosalint.features.strides import Repair
@@ -125,6 +128,8 @@ class Driver:
         ]
         found, unchecked = [*self.verify(), *self.shown(findings)], OF_REQUESTS
         if target_of(self.document.root, self.settings.target):
+            from tosalint.diagnostics.record import as_error
+
             found = [as_error(d) if d.code == Code.OLD_TOSA else d for d in found]
             unchecked |= {Code.UNSPECIFIED_TYPE}
         else:
@@ -182,7 +187,7 @@ class Driver:
         entry = entry_function(self.document.root, name)
         self.commit(made_static(self.result, entry), despite_errors=True)
 
-    def fit(self) -> "Fitted":
+    def fit(self) -> Fitted:
         """Rewrite what the target of the settings does not allow. A model with errors stays."""
         from tosalint.features.fit.steps import Fitted, fitted
 
@@ -191,8 +196,8 @@ class Driver:
         if target is None or self.errors():
             return Fitted(root, [], [])
         outcome = fitted(self.result, target)
-        Report((*self.document.diagnostics(outcome.refusals),)).raise_for_errors()
-        Report((*self._write(outcome.root),)).raise_for_errors()
+        raise_for_errors(self.document.diagnostics(outcome.refusals))
+        raise_for_errors(self._write(outcome.root))
         return outcome
 
     def infer(self, convert_results: bool) -> list[Diagnostic]:
@@ -211,7 +216,7 @@ class Driver:
         refusals = (f for f in document.unwritable if f.code == Code.CANNOT_UPGRADE)
         return [*document.diagnostics(refusals), *errors]
 
-    def fix_strides(self) -> list["Repair"]:
+    def fix_strides(self) -> list[Repair]:
         """Gives the repairs that were made. Other errors stay."""
         from tosalint.features.strides import plan_repairs, repaired
 
@@ -219,13 +224,13 @@ class Driver:
         self.commit(repaired(self.document.root, repairs), despite_errors=True)
         return repairs
 
-    def sizes(self, name: str | None) -> list["FunctionSizes"]:
+    def sizes(self, name: str | None) -> list[FunctionSizes]:
         """Raises DiagnosticError if the module cannot be read, RequestError for a wrong name."""
         from tosalint.features.input_shapes import entry_function
         from tosalint.features.sizes import entry_points, legal_sizes
 
         document, root = self.document, self.document.root
-        Report(tuple(document.faults())).raise_for_errors()
+        raise_for_errors(document.faults())
         chosen = entry_points(root) if name is None else [entry_function(root, name)]
         options = self.options._replace(table=table_of(root, document.registry, document.partial))
         return [legal_sizes(root, document.registry, options, f, document) for f in chosen]

@@ -1,14 +1,16 @@
 """A module that was read from text, and is changed by edits to that text."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding, Waived, upstream_rejects
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import raise_for_errors, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, Report
-from tosalint.driver.document import Document
-from tosalint.driver.waivers import MARK, Waivers
+from tosalint.driver.document import WAIVER_MARK, Document
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import MODULE, Op, Syntax
 from tosalint.graph.types import dims_of
@@ -17,6 +19,9 @@ from tosalint.syntax.pieces import Piece
 from tosalint.syntax.reader import KnownLines, Reader
 from tosalint.syntax.source import Edit
 from tosalint.syntax.statements import OLD_NAMES
+
+if TYPE_CHECKING:
+    from tosalint.diagnostics.record import Diagnostic
 
 
 class TextDocument(Document):
@@ -27,7 +32,9 @@ class TextDocument(Document):
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)
         self._upstream = self._ask_upstream()  # this also completes the graph
-        if MARK in self.reader.text:
+        if WAIVER_MARK in self.reader.text:
+            from tosalint.driver.waivers import Waivers
+
             self.waivers = Waivers(piece, self.reader)
 
     @property
@@ -55,7 +62,7 @@ class TextDocument(Document):
         return [Edit(start + shift, end + shift, text) for start, end, text in edits]
 
     def require_writable(self) -> None:
-        Report(tuple(self.diagnostics(self.unwritable))).raise_for_errors()
+        raise_for_errors(self.diagnostics(self.unwritable))
 
     def dated_ops(self) -> Collection[Op]:
         return self.reader.dated
@@ -73,7 +80,7 @@ class TextDocument(Document):
 
     def faults(self) -> list[Diagnostic]:
         return [
-            Diagnostic(f.message, self.at(f.offset), f.code, help=f.help)
+            refusal(f.code, f.message, self.at(f.offset), f.help).diagnostic
             for f in self.reader.faults
         ]
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.diagnostics.text import suggestion
+from tosalint.driver.document import WAIVER_MARK
 from tosalint.syntax.cursor import COMMENT, STRING
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.reader import Reader
 
-MARK = "tosalint:"
-_WAIVER = re.compile(rf"//[ \t]*({MARK})[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?")
+_WAIVER = re.compile(rf"//[ \t]*({WAIVER_MARK})[ \t]*ignore\b[ \t]*(?:\[([^\]\n]*)\])?")
 _FORM = "write it as `// tosalint: ignore[code, ...]`"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.symbols import functions_in
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted, listed
 from tosalint.features.sizes import FunctionSizes, declared_arguments, entry_points
 from tosalint.graph.ops import MAX_RANK, Op

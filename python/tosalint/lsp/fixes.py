@@ -7,8 +7,10 @@ from functools import cache
 from lsprotocol import types
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.record import Diagnostic, DiagnosticError, Report
-from tosalint.driver.waivers import MARK
+from tosalint.diagnostics.errors import DiagnosticError
+from tosalint.diagnostics.record import Diagnostic
+from tosalint.diagnostics.report import Report
+from tosalint.driver.document import WAIVER_MARK
 from tosalint.features.strides import Repair, plan_repairs, repaired
 from tosalint.graph.ops import Op
 from tosalint.lsp.checked import Checked, Module
@@ -48,7 +50,9 @@ def _waiver(checked: Checked, module: Module, op: Op, code: Code) -> Fix:
     text = checked.text
     start = text.line_start(text.position(module.start + op.start).line)
     indent = re.compile(r"[ \t]*").findall(text.content, start, module.start + op.start)[0]
-    return f"Waive {code} for this op", [Edit(start, start, f"{indent}// {MARK} ignore[{code}]\n")]
+    return f"Waive {code} for this op", [
+        Edit(start, start, f"{indent}// {WAIVER_MARK} ignore[{code}]\n")
+    ]
 
 
 def quick_fixes(checked: Checked, wanted: types.Range) -> Iterator[types.CodeAction]:

@@ -15,7 +15,7 @@ from pygls.uris import to_fs_path
 from tosalint import __version__
 from tosalint.cli.process import describe_failure
 from tosalint.cli.settings import with_flags
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import printable
 from tosalint.driver.settings import Settings
 from tosalint.driver.settings_file import SettingsFinder

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import DiagnosticError, refusal
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bundled import bundled_opt, tosa_tool
 from tosalint.mlir.flatbuffer import INSTALL

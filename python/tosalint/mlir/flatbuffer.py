@@ -6,8 +6,8 @@ from mmap import mmap
 from pathlib import Path
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import DiagnosticError, refusal
 from tosalint.mlir.bundled import tosa_tool
 from tosalint.mlir.flat_tables import DamageError, FlatGraph
 from tosalint.mlir.programs import complaint_of

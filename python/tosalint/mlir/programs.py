@@ -3,32 +3,33 @@
 import os
 import signal
 import sys
-from functools import partial
-
-from tosalint.mlir.upstream.wording import first_error
-
-_PR_SET_PDEATHSIG = 1
 
 
-def end_with_parent(parent: int) -> None:
-    """Call it in the child. Only Linux has the means."""
+def end_with_me(child: int, lifeline: int) -> None:
+    """The child holds this reading end of a pipe. Linux signals it when the other end closes."""
     if sys.platform == "linux":
-        from ctypes import CDLL
+        import fcntl
 
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-        if os.getppid() != parent:
-            os._exit(1)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, child)
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGTERM)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def complaint_of(command: list[str], folder: str) -> str | None:
     """Run a program in a folder; None if it succeeds."""
-    import subprocess
+    from subprocess import DEVNULL, PIPE, Popen
 
-    tie = partial(end_with_parent, os.getpid()) if sys.platform == "linux" else None
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, cwd=folder, preexec_fn=tie
-    )
-    if done.returncode == 0:
-        return None
-    return first_error(done.stderr.decode(errors="replace")) or "the program stopped"
+    from tosalint.mlir.upstream.wording import first_error
+
+    lifeline, held = os.pipe()
+    kept = [lifeline] if sys.platform == "linux" else []
+    with (
+        open(lifeline, "rb"),
+        open(held, "wb"),
+        Popen(
+            command, stdin=DEVNULL, stdout=DEVNULL, stderr=PIPE, pass_fds=kept, cwd=folder
+        ) as run,
+    ):
+        end_with_me(run.pid, lifeline)
+        said = run.communicate()[1].decode(errors="replace")
+    return (first_error(said) or "the program stopped") if run.returncode else None

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import RequestError, refusal
 from tosalint.mlir.bundled import tosa_tool
 from tosalint.mlir.flatbuffer import INSTALL
 from tosalint.mlir.programs import complaint_of

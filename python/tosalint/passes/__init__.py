@@ -7,7 +7,7 @@ a run, the pass's `report` holds the diagnostics with their codes, notes and hel
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from tosalint.diagnostics.record import Report
+from tosalint.diagnostics.report import Report
 from tosalint.features.resize.request import Choices
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions

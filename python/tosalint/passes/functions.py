@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, SupportsIndex
 
 from tosalint.analysis.symbols import SymbolTable
-from tosalint.diagnostics.record import Report
+from tosalint.diagnostics.report import Report
 from tosalint.driver.live import LiveDocument
 from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings

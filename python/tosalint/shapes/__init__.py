@@ -1,5 +1,8 @@
 """Window arithmetic on plain integers. Shapes are channels-last, and None is an unknown size."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from tosalint.shapes.frameworks import (
     TosaWindow,
     conv_shape,
@@ -7,7 +10,6 @@ from tosalint.shapes.frameworks import (
     pool_shape_ceil,
     tosa_window,
 )
-from tosalint.shapes.gemm import ImplicitGemm, TileFit, implicit_gemm
 
 __all__ = [
     "ImplicitGemm",
@@ -19,3 +21,16 @@ __all__ = [
     "pool_shape_ceil",
     "tosa_window",
 ]
+
+if TYPE_CHECKING:
+    from tosalint.shapes.gemm import ImplicitGemm, TileFit, implicit_gemm
+else:
+
+    def __getattr__(name: str) -> object:
+        """Every command needs this package, but few need dataclasses, which are slow to import."""
+        if name in __all__:
+            return getattr(import_module(f"{__name__}.gemm"), name)
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -4,8 +4,8 @@ import re
 from json import detect_encoding
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import refusal
 
 _TO_TOSA = "convert it to TOSA with"
 _PYTORCH = f"{_TO_TOSA} torch-mlir: torch_mlir.fx.export_and_import(..., output_type='tosa')"

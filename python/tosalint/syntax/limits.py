@@ -1,8 +1,8 @@
 """The limits on a file. docs/inputs.md lists all of them."""
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import DiagnosticError, refusal
 
 MAX_FILE_BYTES = 8 * 2**30
 MAX_GRAPH_BYTES = 256 * 2**20

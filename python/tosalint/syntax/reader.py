@@ -82,6 +82,8 @@ class Reader(StatementReader):
         self._earlier = earlier or {}
         self._locations: dict[str, Location | int] = {}
         """By their text; for an alias that is defined later, where it is first used."""
+        self._location_texts: dict[str, str] = {}
+        """Those that have ended a line, by what follows their `loc(`."""
         self._successors: list[Use] = []
         self._last = Statement("", "broken", Span(0, 0))
         self._count = 1
@@ -167,33 +169,42 @@ class Reader(StatementReader):
 
     def _repeated_lines(self, block: Block) -> re.Match[str] | None:
         """Read the ops that differ from an earlier one only in names; give the next line."""
-        text, scopes, append, lines = self.text, self._scopes, block.ops.append, self._known_lines
-        values, match, locations = scopes.values, _LINE.match, self._locations
-        at, count, value_named = self.at, self._count, values.__getitem__
-        # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
+        text, append, lines = self.text, block.ops.append, self._known_lines
+        values, match, locations = self._scopes.values, _LINE.match, self._location_texts
+        at, count, value_named, new = self.at, self._count, values.__getitem__, object.__new__
+        if self._scopes.forward:
+            return match(text, at)
+        # This loop is most of a run's time on a large graph, so it makes as few calls as it can,
+        # and none to a constructor.
         while line := match(text, at):
             name, head, names, tail = line.groups()
             location, end = None, line.end()
             if tail[-1:] != ">":
-                tail, location, end = _without_location(tail, end)
+                bare, _, rest = tail.rpartition(" loc(")
+                if location := locations.get(rest):
+                    tail = bare
+                else:
+                    tail, location, end = _without_location(tail, end)
+                    # What looks like a location may stand in a comment.
+                    is_op = (head, tail) in lines or (head, tail) in self._earlier
+                    if location and not (is_op and self._is_location(end, location)):
+                        break
             known = lines.get((head, tail)) or self._recalled((head, tail))
-            if known is None or name in values or scopes.forward:
+            if known is None or name in values:
                 break
+            template, types = known
             try:
-                operands = [*map(value_named, names.split(", "))] if names else []
+                operands = tuple(map(value_named, names.split(", "))) if names else ()
             except KeyError:
                 break
-            if [*map(_TYPE_OF, operands)] != known[1]:
+            if (names or types) and [*map(_TYPE_OF, operands)] != types:
                 break
-            op = Op(known[0], operands, count)
-            if location:
-                if location not in locations and not self._is_location(end, location):
-                    break
-                op.location = location
+            op, value = new(Op), new(Value)
+            op.template, op.operands, op.number, op.results = template, operands, count, (value,)
             op.offset = offset = line.start(2)
-            op.start, op.end = offset - len(name) - 3, end
-            values[name] = value = Value(known[0].result_types[0], op, 0, name)
-            op.results = (value,)
+            op.start, op.end, op.location = offset - len(name) - 3, end, location
+            value.type, value.owner, value.index = template.result_types[0], op, 0
+            value.name, values[name] = name, value
             append(op)
             at, count = end, count + 1
         self.at, self._count = at, count
@@ -225,7 +236,10 @@ class Reader(StatementReader):
     def _is_location(self, end: int, location: str) -> bool:
         before, self.at = self.at, end - len(location)
         try:
-            return self.trailing_location() == location
+            if self.trailing_location() != location:
+                return False
+            self._location_texts[location.removeprefix("loc(")] = location
+            return True
         except ReadError:
             return False
         finally:

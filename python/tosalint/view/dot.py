@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 
-from tosalint.diagnostics.record import RequestError, concise
+from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.record import concise
 from tosalint.diagnostics.text import counted, printable
 from tosalint.graph.attributes import Integers, SymbolName
 from tosalint.view.picture import Picture

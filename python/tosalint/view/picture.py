@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from tosalint.diagnostics.record import Diagnostic, Note, RequestError
+from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
 from tosalint.features.input_shapes import entry_function

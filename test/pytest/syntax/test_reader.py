@@ -225,3 +225,7 @@ def test_an_op_that_uses_a_value_from_inside_itself(label):
     )
     done = process("tosalint", "check", "-", "--format=concise", text=text)
     assert (done.status, done.out.count("error: %late is")) == (2, 1)
+
+
+def test_a_location_in_a_comment_is_none():
+    assert codes(body(f"%y = {EXP}", f"%z = {EXP} // was at loc(#gone)")) == []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.features.input_shapes import given_arguments
 from tosalint.features.resize.model import Sizes
 from tosalint.graph.ops import Op

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.graph.ops import Op
 
 

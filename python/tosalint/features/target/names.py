@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import Attribute, Record
 

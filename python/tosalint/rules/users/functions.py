@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted
 from tosalint.graph import attributes as plain
 from tosalint.graph.types import TensorType

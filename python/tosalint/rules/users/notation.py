@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.graph.ops import MAX_RANK
 
 _TOKEN = re.compile(r"->|\.\.\.|[A-Za-z][A-Za-z0-9_]*|[0-9]+|\S")

@@ -2,7 +2,7 @@
 
 import re
 
-from tosalint.diagnostics.record import RequestError
+from tosalint.diagnostics.errors import RequestError
 from tosalint.graph.ops import MODULE, RETURN_OF
 from tosalint.rules.description import Check, Description
 from tosalint.rules.foreign import check_blocks, describe_foreign
