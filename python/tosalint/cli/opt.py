@@ -196,9 +196,8 @@ def _write(parts: list[_Part], flags: Flags, failed: bool) -> None:
     if target in (None, "-") or not failed:
         between = f"{_MARKER if marker is None else marker}\n".encode(errors="surrogateescape")
         stretches = (stretch for part in parts for stretch in ([between], part.chunks or ()))
-        write_output(
-            "-" if target is None else target, chain.from_iterable(islice(stretches, 1, None))
-        )
+        chunks = chain.from_iterable(islice(stretches, 1, None))
+        write_output("-" if target is None else target, chunks, flags.input)
 
 
 def run(arguments: list[str]) -> int:

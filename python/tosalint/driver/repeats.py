@@ -1,8 +1,10 @@
 """Has upstream verify and print each kind of op once, as a large graph repeats a few kinds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 
+from tosalint.features.casts import CAST
 from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.graph.patch import Patch
 from tosalint.rules.quirks import constant_behind
@@ -14,7 +16,22 @@ _MOST_STEERING = 1024
 """Upstream's verifiers look into constants, but not into one as large as a weight."""
 _INDENT = " " * 4
 _RESULTS = re.compile(rf"{_INDENT}(?:%([\w$.-]+)(:\d+)? = )?")
-_OPERANDS = re.compile(rf'(?:{STRING}|[^%"])*+(%[^ ,)]+(?:, %[^ ,)]+)*)')
+_OPERANDS = re.compile(rf'(?:{STRING}|[^%"])*+(%[^\s,)]+(?:, %[^\s,)]+)*)')
+
+
+def _is_flat(root: Op, registry: Registry) -> bool:
+    """Whether each op in a function is printed on one line, with its operands in one list."""
+
+    def is_plain(op: Op) -> bool:
+        is_listed = op.dialect in ("tosa", "func") or op.name == CAST
+        return is_listed and not op.regions and registry.of(op) is not None
+
+    members = root.children()
+    return (
+        root.name == MODULE
+        and all(not op.results and len(list(op.blocks())) <= op.is_function for op in members)
+        and all(op is root or op.is_function or is_plain(op) for op in root.samples.values())
+    )
 
 
 class Repeats:
@@ -25,17 +42,7 @@ class Repeats:
         """The module without its repeats."""
         self._firsts: dict[Op, Op] = {}
         self._blocks = [block for op in root.children() for block in op.blocks()]
-        functions = {block.parent for block in self._blocks if block.parent.is_function}
-        is_flat = all(
-            op is root or op.is_function or (op.name in registry.schemas and registry.of(op))
-            for op in root.samples.values()
-        ) and all(op is root or op in functions for op in root.samples.values() if any(op.regions))
-        if (
-            not is_flat
-            or root.name != MODULE
-            or registry.added
-            or len(functions) < len(self._blocks)
-        ):
+        if registry.added or not _is_flat(root, registry):
             return
         for block in self._blocks:
             self._find(block)
@@ -72,16 +79,14 @@ class Repeats:
             else:
                 kinds.update((value, value) for value in op.results)
 
-    def refilled(self, printed: str) -> Iterator[str]:
+    def refilled(self, printed: Iterable[bytes]) -> Iterator[bytes]:
         """From upstream's print of `root` in the custom syntax, its print of the whole module."""
-        lines = iter(printed.split("\n")[:-1])
-        for block in self._blocks:
-            for line in lines:
-                if line.startswith(_INDENT):
-                    yield self._block(block, line, lines)
-                    break
-                yield f"{line}\n"
-        yield from (f"{line}\n" for line in lines)
+        lines = (line.decode(errors="surrogateescape") for line in BytesIO(b"".join(printed)))
+        blocks = self._blocks[::-1]
+        for line in lines:
+            is_in_function = blocks and line.startswith(_INDENT)
+            text = self._block(blocks.pop(), line, lines) if is_in_function else line
+            yield text.encode(errors="surrogateescape")
 
     def _block(self, block: Block, line: str, lines: Iterator[str]) -> str:
         names = {value: f"%arg{value.index}" for value in block.arguments}
@@ -99,7 +104,7 @@ class Repeats:
             assert results is not None
             operands = _OPERANDS.match(line, results.end()) if op.operands else None
             start, end = operands.span(1) if operands else (results.end(),) * 2
-            head, tail = stencils[op] = line[results.end() : start], f"{line[end:]}\n"
+            head, tail = stencils[op] = line[results.end() : start], line[end:]
             lead, line = _INDENT, ""
             if results[1]:
                 name = f"%{number if results[1].isdigit() else results[1]}"
