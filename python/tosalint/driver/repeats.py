@@ -47,20 +47,16 @@ class Repeats:
         for block in self._blocks:
             self._find(block)
         if len(self._firsts) >= LEAST_REPEATS:
-            patch = Patch(root)
-            patch.erased.update(self._firsts)
-            used = (
-                value
-                for block in self._blocks
-                for op in patch.ops_in(block)
-                for value in op.operands
-            )
-            patch.substitutes = {
-                value: self._firsts[value.owner].results[0]
-                for value in used
-                if isinstance(value.owner, Op) and value.owner in self._firsts
-            }
-            self.root = patch.applied()
+            self.root = self._without_repeats(root)
+
+    def _without_repeats(self, root: Op) -> Op:
+        patch, firsts = Patch(root), self._firsts
+        patch.erased.update(firsts)
+        kept = (op for block in self._blocks for op in patch.ops_in(block))
+        for value in (value for op in kept for value in op.operands):
+            if isinstance(value.owner, Op) and value.owner in firsts:
+                patch.substitutes[value] = firsts[value.owner].results[0]
+        return patch.applied()
 
     def _find(self, block: Block) -> None:
         kinds: dict[Value, object] = {value: value.type.text for value in block.arguments}

@@ -6,12 +6,13 @@ from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.features.casts import CAST, Casts
-from tosalint.graph.ops import RETURN_OF, Block, Op, Template, Value
+from tosalint.graph.ops import RETURN_OF, Block, Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, ShapeType, TensorType, dims_of
+from tosalint.graph.types import Dims, ShapeType, TensorType, Type, dims_of
 from tosalint.rules.description import Description
 from tosalint.rules.facts import static_part
 from tosalint.rules.quirks import Quirk, constant_behind
+from tosalint.rules.site import Site
 
 
 def _keeps(inferred: Dims | None, written: Dims | None) -> bool:
@@ -119,32 +120,31 @@ class _Refinement:
     def _refine_all(self, owner: Op, frames: Sequence[Frame]) -> None:
         is_chosen, result = self._is_chosen(owner), self._result
         is_simple = len(frames) == 1 and not result.callees and self._static is None
-        # Like ops share the very same fact, so most need nothing but the first one's answer.
-        firsts: dict[tuple[Template, int], TensorType | None] = {}
-        facts, types = frames[0].facts, self._patch.types
+        # Like ops share a site, so most need nothing but the first one's answer.
+        firsts: dict[Site | None, tuple[Type | None, list[Type] | None]] = {}
+        sites, types = frames[0].sites, self._patch.types
         flexible = {CAST, *result.registry.added}
         for op in own_ops(owner, self._frames):
+            if first := firsts.get(site := sites.get(op)):
+                new, inputs = first
+                if inputs is None or inputs == [types.get(v) or v.type for v in op.operands]:
+                    if new:
+                        types[op.results[0]] = new
+                    continue
             rule = result.registry.of(op) if op not in result.failed else None
             if rule and op.name == CAST:
                 self._casts.existing.append(op)
             if not (rule and is_chosen and (op.dialect == "tosa" or op.name in flexible)):
                 self._hold(op, owner, frames)
                 continue
-            if is_simple and len(op.results) == 1 and not op.regions and op.name != CAST:
-                value = op.results[0]
-                key = op.template, id(facts[value])
-                if key not in firsts:
-                    self._retype(value, self._inferred(value, frames))
-                    new = types.get(value)
-                    firsts[key] = new if isinstance(new, TensorType) else None
-                elif new := firsts[key]:
-                    types[value] = new
-            else:
-                self._refine(op, frames)
-            if rule.quirk:
-                self._avoid(rule.quirk, op, frames)
+            self._refine(op, frames)
+            is_avoided = rule.quirk and self._avoid(rule.quirk, op, frames)
             if rule.result_shape or self._static is not None:
                 self._fold_shapes(op, rule, frames)
+            is_plain = len(op.results) == 1 and not (op.regions or op.name == CAST)
+            if site and is_simple and is_plain and not (is_avoided or rule.result_shape):
+                inputs = [*map(self._patch.type_of, op.operands)] if rule.quirk else None
+                firsts[site] = types.get(op.results[0]), inputs
 
     def _refine(self, op: Op, frames: Sequence[Frame]) -> None:
         """TOSA ops take any compatible type."""
@@ -191,7 +191,7 @@ class _Refinement:
         if isinstance(user.operands[position].type, TensorType):
             self._wanted[user, position] = dims, frames
 
-    def _avoid(self, quirk: Quirk, op: Op, frames: Sequence[Frame]) -> None:
+    def _avoid(self, quirk: Quirk, op: Op, frames: Sequence[Frame]) -> bool:
         """Keep valid what upstream would refuse with the new types; at best, keep the result."""
         operands = [
             self._wanted[op, position][0]
@@ -201,7 +201,7 @@ class _Refinement:
         ]
         result = self._current(op.results[0])
         if not quirk(op, operands, result):
-            return
+            return False
         before = [dims_of(value.type) for value in op.operands]
         ranked = [(None,) * len(result or ()) if dims is None else dims for dims in operands]
         for inputs, output in (
@@ -213,7 +213,8 @@ class _Refinement:
                 self._retype(op.results[0], output)
                 for position, dims in enumerate(inputs):
                     self._need(op, position, dims, frames)
-                return
+                break
+        return True
 
     @staticmethod
     def _entries(shape: Value, frames: Sequence[Frame]) -> Dims:

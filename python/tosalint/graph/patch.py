@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from tosalint.graph.attributes import Attribute, Elements, Signature
@@ -112,11 +113,15 @@ class Patch:
         return copy
 
     def ops_in(self, block: Block) -> list[Op]:
-        if not (self._before or self._after or self.erased):
-            return block.ops
-        before, after = self._before.get, self._after.get
-        ops = (op for old in block.ops for op in (*before(old, ()), old, *after(old, ())))
-        return [op for op in ops if op not in self.erased]
+        ops, before, after = block.ops, self._before, self._after
+        if not (before.keys().isdisjoint(ops) and after.keys().isdisjoint(ops)):
+            ops = []
+            for op in block.ops:
+                if op in before or op in after:
+                    ops += *before.get(op, ()), op, *after.get(op, ())
+                else:
+                    ops.append(op)
+        return [*filterfalse(self.erased.__contains__, ops)] if self.erased else ops
 
     def kept(self, value: Value) -> Value:
         while value in self.substitutes:
@@ -214,27 +219,35 @@ class _Copier:
         return copy
 
     def _ops(self, ops: Sequence[Op], depth: int) -> list[Op]:
-        """Most ops get at most a new type, and a large graph has no time for `op` on each."""
-        known, types, retyped, copies = self._values, self._patch.types, self._by_identity, []
+        """Most ops get at most a new type, and a large graph has no time for calls on each."""
+        known, types, retyped, edited = (
+            self._values,
+            self._patch.types,
+            self._by_identity,
+            self._edited,
+        )
+        copy_of, new, copies = known.get, object.__new__, []
         for op in ops:
             old = op.results[0] if len(op.results) == 1 else None
-            operands: list[Any] = [*map(known.get, op.operands)]
+            operands: tuple[Any, ...] = tuple(map(copy_of, op.operands))
             written = types.get(old) if old else None
             template = retyped.get((op.template, id(written))) if written else op.template
             if (
-                not (old and template and all(operands))
+                not (old and template)
+                or None in operands
                 or op.regions
-                or op in self._edited
+                or op in edited
                 or old in known
             ):
                 copies.append(copy := self.op(op, depth))
-                if written and op not in self._edited:
+                if written and op not in edited:
                     retyped[op.template, id(written)] = copy.template
                 continue
-            copy = Op(template, operands, self._count)
+            copy, value = new(Op), new(Value)
+            copy.template, copy.operands, copy.number = template, operands, self._count
+            copy.results, copy.source, copy.is_new = (value,), op.source or op, op.is_new
+            value.type, value.owner, value.index = written or old.type, copy, 0
+            value.name, known[old] = old.name, value
             self._count += 1
-            copy.source, copy.is_new = op.source or op, op.is_new
-            known[old] = value = Value(written or old.type, copy, 0, old.name)
-            copy.results = (value,)
             copies.append(copy)
         return copies

@@ -74,6 +74,7 @@ class Site:
         self.is_well_formed = False
         self.is_excused = False
         """Whether it had violations, which were all waived."""
+        self._elements: dict[str, Element] = {}
 
     def bind(self, schema: Schema) -> None:
         """Name the operands and results, and check that the op is made as the schema says."""
@@ -135,8 +136,11 @@ class Site:
 
     def element(self, name: str) -> Element:
         """That of an operand or result, or the one that an attribute names."""
+        if found := self._elements.get(name):
+            return found
         if name in self:
-            return self.tensor_type(name).element
+            found = self._elements[name] = self.tensor_type(name).element
+            return found
         return element_named(self._attribute(name, OtherType).text)
 
     def fact(self, name: str) -> Fact:
