@@ -21,12 +21,13 @@ def _fault(op: Op, message: str, help: str | None = None) -> Finding:
 def structure_faults(root: Op, registry: Registry) -> list[Finding]:
     terminators = {n for n, found in registry.descriptions.items() if found.role == "terminator"}
     special, faults = {*terminators, *_SYMBOLS}, list(_symbol_faults(root, None))
+    templates = {found for found in root.samples if found.name in special and not found.is_unread}
     parents = [root]
     for parent in parents:
         for block in parent.blocks():
-            parents += [op for op in block.ops if op.regions]
-            ops = [op for op in block.ops if op.template.name in special]
-            ops = [op for op in ops if not op.template.is_unread]
+            ops = [op for op in block.ops if op.regions or op.template in templates]
+            parents += [op for op in ops if op.regions]
+            ops = [op for op in ops if op.template in templates]
             for op in ops:
                 if op.name in terminators:
                     faults += _terminator_faults(op, block)

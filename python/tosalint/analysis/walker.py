@@ -4,6 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from typing import Any
 
 from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
@@ -54,8 +55,11 @@ class _Walker:
         self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
         self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
-        self._repeats: dict[tuple[object, ...], tuple[Fact, Site, object]] = {}
-        """Those with no symbols. Each keeps its operands alive, so that their ids stay theirs."""
+        self._repeats: dict[object, Any] = {}
+        """Those with no symbols, as a tree: the template, then the id of each operand's fact.
+
+        A leaf keeps these facts alive, so that their ids stay theirs.
+        """
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
@@ -165,10 +169,14 @@ class _Walker:
         repeats, readers, fact_of = self._repeats, self._readers, facts.get
         for op in block.ops:
             # Like ops share the very same facts, and those are quicker to compare by identity.
-            quick = (op.template, *map(id, map(fact_of, op.operands)))
-            if repeat := repeats.get(quick):
-                facts[op.results[0]], sites[op], _ = repeat
+            try:
+                node = repeats[op.template]
+                for value in op.operands:
+                    node = node[id(facts[value])]
+                facts[op.results[0]], sites[op], _ = node[None]
                 continue
+            except KeyError:
+                pass
             operands = tuple(map(fact_of, op.operands))
             key: tuple[object, ...] = (op.template, *operands)
             if reads := op.template.name in readers:
@@ -179,7 +187,10 @@ class _Walker:
             else:
                 results, symbols, sites[op] = known
                 if len(results) == 1 and not (reads or symbols or symbols_in(*known[2].facts)):
-                    repeats[quick] = results[0], known[2], operands
+                    node = repeats
+                    for step in (op.template, *map(id, operands)):
+                        node = node.setdefault(step, {})
+                    node[None] = results[0], known[2], operands
             for value in op.results:
                 facts[value] = results[value.index]
         self._depth -= 1

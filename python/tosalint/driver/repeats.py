@@ -60,7 +60,7 @@ class Repeats:
 
     def _find(self, block: Block) -> None:
         kinds: dict[Value, object] = {value: value.type.text for value in block.arguments}
-        seen: dict[tuple[object, ...], Op] = {}
+        seen: dict[object, Op] = {}
         kind_of, firsts = kinds.get, self._firsts
         for op in block.ops:
             key = (op.template, *map(kind_of, op.operands))
@@ -92,7 +92,10 @@ class Repeats:
             if first := firsts.get(op):
                 head, tail = stencils[first]
                 names[op.results[0]] = name = f"%{number}"
-                out.append(f"    {name} = {head}{', '.join(map(name_of, op.operands))}{tail}")
+                used = []
+                for value in op.operands:
+                    used.append(names[value])
+                out.append(f"    {name} = {head}{', '.join(used)}{tail}")
                 number += 1
                 continue
             line = line or next(lines)

@@ -11,6 +11,8 @@ from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import Dims, Element, ShapeType, TensorType, Type
 
+_FEW = 8
+
 
 class Patch:
     """Changes to a graph, which itself stays as it is.
@@ -229,11 +231,14 @@ class _Copier:
         copy_of, new, copies = known.get, object.__new__, []
         for op in ops:
             old = op.results[0] if len(op.results) == 1 else None
-            operands: tuple[Any, ...] = tuple(map(copy_of, op.operands))
+            operands: tuple[Any, ...] = ()
+            for used in op.operands if len(op.operands) <= _FEW else ():
+                operands += (copy_of(used),)
             written = types.get(old) if old else None
             template = retyped.get((op.template, id(written))) if written else op.template
             if (
                 not (old and template)
+                or len(op.operands) > _FEW
                 or None in operands
                 or op.regions
                 or op in edited

@@ -58,7 +58,11 @@ class Cursor:
     def next(self) -> int:
         """Where the next token starts."""
         at, text = self.at, self.text
-        if text[at : at + 1] not in " \t\r\n/\0":
+        try:
+            at += text[at] == " "
+            if text[at] not in " \t\r\n/\0":
+                return at
+        except IndexError:
             return at
         return _BLANK.match(text, at).end()  # type: ignore[union-attr]
 

@@ -23,6 +23,7 @@ _OTHERS = (
     (rb"\x1f\x8b", "compressed with gzip", "unpack it, or pipe it in through zcat"),
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
 )
+_USUAL_STARTS = (b"module", b"#loc", b"func.func", b'"builtin')
 BYTECODE, FLATBUFFER = "bytecode", "flatbuffer"
 
 
@@ -32,7 +33,7 @@ def sniff(name: str, head: bytes) -> str:
         return BYTECODE
     if head[4:8] == b"TOSA" and 0 in head[:4]:
         return FLATBUFFER
-    for pattern, kind, help in _OTHERS:
+    for pattern, kind, help in () if head.startswith(_USUAL_STARTS) else _OTHERS:
         # A comment such as `// ONNX` must not pass for the identifier of a flatbuffer.
         if re.match(pattern, head) and (0 in head[:8] or not pattern.startswith(b"(?s)")):
             raise refusal(Code.OTHER_FORMAT, f"this is {kind}, not TOSA MLIR", Position(name), help)

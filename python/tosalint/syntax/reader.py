@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from operator import attrgetter
+from typing import Any
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, suggestion
@@ -37,7 +37,6 @@ _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
 _END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
 _NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
-_TYPE_OF = attrgetter("type")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
 _UNNAMED = Template("", {}, (), "broken")
@@ -87,6 +86,7 @@ class Reader(StatementReader):
         self._successors: list[Use] = []
         self._last = Statement("", "broken", Span(0, 0))
         self._count = 1
+        self._read_in_full = [self.root]
         self._is_cut_short = False
         try:
             self._file()
@@ -119,6 +119,9 @@ class Reader(StatementReader):
             self._report_truncation()
         if len(block.ops) == 1 and block.ops[0].template.name == MODULE:
             self.root, self.is_wrapped = block.ops[0], False
+        if not self._earlier:  # then all other ops repeat one of these
+            firsts = self._read_in_full[not self.is_wrapped :]
+            self.root.samples = {op.template: op for op in reversed(firsts)}
 
     def _definition(self) -> None:
         start = self.next()
@@ -171,7 +174,7 @@ class Reader(StatementReader):
         """Read the ops that differ from an earlier one only in names; give the next line."""
         text, append, lines = self.text, block.ops.append, self._known_lines
         values, match, locations = self._scopes.values, _LINE.match, self._location_texts
-        at, count, value_named, new = self.at, self._count, values.__getitem__, object.__new__
+        at, count, value_named, new = self.at, self._count, values.get, object.__new__
         if self._scopes.forward:
             return match(text, at)
         # This loop is most of a run's time on a large graph, so it makes as few calls as it can,
@@ -179,7 +182,7 @@ class Reader(StatementReader):
         while line := match(text, at):
             name, head, names, tail = line.groups()
             location, end = None, line.end()
-            if tail[-1:] != ">":
+            if not tail or tail[-1] != ">":
                 bare, _, rest = tail.rpartition(" loc(")
                 if location := locations.get(rest):
                     tail = bare
@@ -193,14 +196,18 @@ class Reader(StatementReader):
             if known is None or name in values:
                 break
             template, types = known
-            try:
-                operands = tuple(map(value_named, names.split(", "))) if names else ()
-            except KeyError:
-                break
-            if (names or types) and [*map(_TYPE_OF, operands)] != types:
+            operands: list[Any] = names.split(", ") if names else []
+            index = 0
+            for wanted in types if len(types) == len(operands) else ():
+                operands[index] = used = value_named(operands[index])
+                if used is None or (used.type is not wanted and used.type != wanted):
+                    break
+                index += 1
+            if index != len(types) or index != len(operands):
                 break
             op, value = new(Op), new(Value)
-            op.template, op.operands, op.number, op.results = template, operands, count, (value,)
+            op.template, op.operands = template, tuple(operands)
+            op.number, op.results = count, (value,)
             op.offset = offset = line.start(2)
             op.start, op.end, op.location = offset - len(name) - 3, end, location
             value.type, value.owner, value.index = template.result_types[0], op, 0
@@ -250,6 +257,7 @@ class Reader(StatementReader):
         op.start = op.offset = op.end = start
         self._count += 1
         block.ops.append(op)
+        self._read_in_full.append(op)
         return op
 
     def _op(self, block: Block) -> Op:

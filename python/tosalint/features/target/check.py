@@ -1,6 +1,9 @@
 """Holds a model against one target, or against all if there is none."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding, Waived
@@ -68,13 +71,14 @@ def _unspecified_types(result: Result, is_waived: Waived) -> Iterator[Finding]:
         if site.op.dialect == "tosa" and not (site.violations or site.is_excused)
         if (rule := result.registry.of(site.op)) and (misfit := type_needs.misfit(site, rule))
     }
-    groups: dict[str, dict[Op, type_needs.Misfit]] = {}
+    groups: dict[str, dict[Op, type_needs.Misfit]] = defaultdict(dict)
     for frame in frames if misfits else ():
-        for op, site in frame.sites.items():
-            if site in misfits and not is_waived(op, Code.UNSPECIFIED_TYPE):
-                groups.setdefault(misfits[site].cause, {})[op] = misfits[site]
+        for op in compress(frame.sites, map(misfits.get, frame.sites.values())):
+            if not is_waived(op, Code.UNSPECIFIED_TYPE):
+                misfit = misfits[frame.sites[op]]
+                groups[misfit.cause][op] = misfit
     for ops in groups.values():
-        first = min(ops, key=lambda op: op.number)
+        first = min(ops, key=attrgetter("number"))
         message, _, help = ops[first]
         details = [f"the same goes for {counted(len(ops) - 1, 'more op')}"] * (len(ops) > 1)
         yield Finding(first, Code.UNSPECIFIED_TYPE, message, details, help=help)
