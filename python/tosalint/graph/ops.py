@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import Literal
 
@@ -79,21 +78,26 @@ Region = list[Block]
 
 
 class Op:
-    results: Sequence[Value] = ()
-    regions: Sequence[Region] = ()
-    source: Op | None = None
-    """In a patched graph, the op that was read: this one, or the one that it was added for."""
-    is_new = False
-    start = offset = end = 0
-    """In the text: where the statement starts, where the op's name is, and where it all ends."""
-    location: str | None = None
-    """The `loc(...)` that ends the statement."""
+    __slots__ = (
+        "end", "is_new", "known_samples", "location", "number", "offset", "operands", "regions",
+        "results", "source", "start", "template",
+    )  # fmt: skip
 
     def __init__(self, template: Template, operands: Sequence[Value], number: int) -> None:
         self.template = template
         self.operands = operands
         self.number = number
         """The op's place in a walk of the graph that visits parents first."""
+        self.results: Sequence[Value] = ()
+        self.regions: Sequence[Region] = ()
+        self.source: Op | None = None
+        """In a patched graph, the op that was read: this one, or the one that it was added for."""
+        self.is_new = False
+        self.start = self.offset = self.end = 0
+        """In the text: where the statement starts, where the op's name is, and where all ends."""
+        self.location: str | None = None
+        """The `loc(...)` that ends the statement."""
+        self.known_samples: dict[Template, Op] | None = None
 
     @property
     def name(self) -> str:
@@ -133,10 +137,12 @@ class Op:
     def children(self) -> list[Op]:
         return list(chain.from_iterable(block.ops for block in self.blocks()))
 
-    @cached_property
+    @property
     def samples(self) -> dict[Template, Op]:
         """For each template in this op, the first op that has it."""
-        return {op.template: op for op in reversed(self.walk())}
+        if self.known_samples is None:
+            self.known_samples = {op.template: op for op in reversed(self.walk())}
+        return self.known_samples
 
     def walk(self) -> list[Op]:
         """This op and all inside it, parents first."""

@@ -27,10 +27,11 @@ from tosalint.syntax.types import EchoError
 from tosalint.syntax.weights import Weights
 
 # One line as a printer writes it. Its name and all behind the operands say which op it is.
+# It matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
-    rf"{BLANK}(%{SUFFIX}) = ([\w.\"]++[ (])((?:%[\w#$.-]++(?:, )?+)*+)([^\n]*+)"
-    rf"(?!{BLANK}(?:loc\b|[:{{]))",
-    re.ASCII,
+    rf"[ \t\r\n]*+(?:(?=[/\0]){BLANK})?+(%{SUFFIX}) = ([A-Za-z0-9_.\"]++[ (])"
+    r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]*+)"
+    rf"(?=\n *+%|(?!{BLANK}(?:loc\b|[:{{])))|"
 )
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
@@ -121,7 +122,7 @@ class Reader(StatementReader):
             self.root, self.is_wrapped = block.ops[0], False
         if not self._earlier:  # then all other ops repeat one of these
             firsts = self._read_in_full[not self.is_wrapped :]
-            self.root.samples = {op.template: op for op in reversed(firsts)}
+            self.root.known_samples = {op.template: op for op in reversed(firsts)}
 
     def _definition(self) -> None:
         start = self.next()
@@ -173,14 +174,15 @@ class Reader(StatementReader):
     def _repeated_lines(self, block: Block) -> re.Match[str] | None:
         """Read the ops that differ from an earlier one only in names; give the next line."""
         text, append, lines = self.text, block.ops.append, self._known_lines
-        values, match, locations = self._scopes.values, _LINE.match, self._location_texts
+        values, locations = self._scopes.values, self._location_texts
         at, count, value_named, new = self.at, self._count, values.get, object.__new__
-        if self._scopes.forward:
-            return match(text, at)
+        may_repeat = not self._scopes.forward
         # This loop is most of a run's time on a large graph, so it makes as few calls as it can,
         # and none to a constructor.
-        while line := match(text, at):
+        for line in _LINE.finditer(text, at):
             name, head, names, tail = line.groups()
+            if not (name and may_repeat):
+                break
             location, end = None, line.end()
             if not tail or tail[-1] != ">":
                 bare, _, rest = tail.rpartition(" loc(")
@@ -207,7 +209,8 @@ class Reader(StatementReader):
                 break
             op, value = new(Op), new(Value)
             op.template, op.operands = template, tuple(operands)
-            op.number, op.results = count, (value,)
+            op.number, op.results, op.regions = count, (value,), ()
+            op.source, op.is_new, op.known_samples = None, False, None
             op.offset = offset = line.start(2)
             op.start, op.end, op.location = offset - len(name) - 3, end, location
             value.type, value.owner, value.index = template.result_types[0], op, 0
@@ -215,7 +218,7 @@ class Reader(StatementReader):
             append(op)
             at, count = end, count + 1
         self.at, self._count = at, count
-        return line
+        return line if name else None
 
     def _learn(self, line: re.Match[str], op: Op) -> None:
         tail, last = _without_location(line[4], 0)[0], self._last

@@ -149,6 +149,6 @@ def foreign_findings(
         if "?" in reader.text or "*" in reader.text:
             sound = shown - {found.op for found in findings}
             explain(parsed.root, printer.owner, sound)
-            vars(root).pop("samples", None)  # a cache of the templates, which have changed
+            root.known_samples = None  # the templates have changed
         break
     return findings, unknown
