@@ -52,3 +52,50 @@ def with_weights(layers=42):
         lines.append(f'%w{n} = "tosa.const"() {dense} : () -> {weight}')
         lines.append(_conv(f"%v{n + 1}", f"%v{n}", f"{_OPEN if n else image}, {weight}", f"%w{n}"))
     return _function(f"%v0: {image}", lines, f"%v{layers}")
+
+
+def transformer(layers):
+    """As torch-mlir writes one: static types, a constant for each reshape, and locations."""
+    rows, heads, scores = "1x16x64", "4x16x16", "4x16x16"
+    lines, places = [], []
+
+    def op(name, operands, dims, attributes=""):
+        """An operand is a name and its dims; the dims of a shape are its length."""
+        names = ", ".join(value for value, _ in operands)
+        *inputs, result = (
+            f"!tosa.shape<{d}>" if isinstance(d, int) else f"tensor<{d}>"
+            for d in (*(d for _, d in operands), dims)
+        )
+        number = len(lines)
+        places.append(f'#loc{number} = loc("model.py":{number % 900 + 1}:0)')
+        types = f"({', '.join(inputs)}) -> {result}"
+        lines.append(f"    %{number} = {name} {names} {attributes} : {types} loc(#loc{number})")
+        return f"%{number}", dims
+
+    def const(dims, data="dense_resource<__elided__>"):
+        return op('"tosa.const"()', [], dims, f"<{{values = {data} : tensor<{dims}>}}>")
+
+    def reshape(value, dims):
+        sizes = f"{{values = dense<[{dims.replace('x', ', ')}]> : tensor<3xindex>}}"
+        return op("tosa.reshape", [value, op("tosa.const_shape", [], 3, sizes)], f"{dims}xf32")
+
+    def product(a, b, dims):
+        zeros = [const("1xf32", "dense<0.0>") for _ in "ab"]
+        return op("tosa.matmul", [a, b, *zeros], f"{dims}xf32")
+
+    def linear(value):
+        made = product(value, const("1x64x64xf32"), rows)
+        return op("tosa.add", [made, const("1x1x64xf32")], made[1])
+
+    x = "%arg0", f"{rows}xf32"
+    for _ in range(layers):
+        query, key, value = (reshape(linear(x), heads) for _ in "qkv")
+        key = op("tosa.transpose", [key], key[1], "{perms = array<i32: 0, 2, 1>}")
+        weights = op("tosa.exp", [product(query, key, scores)], f"{scores}xf32")
+        total = op("tosa.reduce_sum", [weights], "4x16x1xf32", "{axis = 2 : i32}")
+        share = op("tosa.reciprocal", [total], total[1])
+        weights = op("tosa.mul", [weights, share, const("1xi8", "dense<0>")], weights[1])
+        x = op("tosa.add", [x, linear(reshape(product(weights, value, heads), rows))], x[1])
+    head = f"  func.func @main(%arg0: tensor<{x[1]}>) -> tensor<{x[1]}> {{"
+    end = f"    return {x[0]} : tensor<{x[1]}>\n  }}\n}}"
+    return "\n".join(["module {", head, *lines, end, *places, ""])

@@ -1,0 +1,150 @@
+"""How much longer ten times the work takes, whatever there is more of. Prints a Markdown table.
+
+Needs GNU time. It fails if a ratio of CPU time or of memory is over 12.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import workloads
+
+BIN = Path(sys.executable).parent
+MOST = 12
+OPEN, FIXED = "tensor<?x?x?x8xf32>", "tensor<1x7x7x8xf32>"
+SHAPE = "--input-shape=0=1x7x7x8"
+POOL = (
+    "tosa.max_pool2d %x {{kernel = array<i64: {0}, {0}>, pad = array<i64: 0, 0, 0, 0>, "
+    "stride = array<i64: {0}, {0}>}}"
+)
+SAME, REMAINDER = POOL.format(1), POOL.format(2)
+
+
+def chain(count, op, written=OPEN, name="@main", arguments=1, end=""):
+    """Each op reads %x, the value before it. `#` is the op's number, and %a# an argument."""
+    head = ", ".join(f"%{'a' if n else 'v'}{n}: {written}" for n in range(arguments))
+    types = f"({', '.join([written] * op.count('%'))}) -> {written}"
+    ops = (op.replace("%x", f"%v{n}").replace("#", str(n + 1)) for n in range(count))
+    body = "".join(f"%v{n + 1} = {text} : {types}{end}\n" for n, text in enumerate(ops))
+    return f"func.func {name}({head}) -> {written} {{\n{body}return %v{count} : {written}\n}}\n"
+
+
+def functions(count, visibility="private", called="f", written=OPEN):
+    callees = (chain(1, SAME, written, f"{visibility} @f{n + 1}") for n in range(count))
+    return "".join(callees) + chain(count, f"call @{called}#(%x)", written)
+
+
+def arguments(count, op):
+    return chain(count, op, arguments=count + 1)
+
+
+def remainders(count):
+    pools = (f"%p{n} = {REMAINDER} : ({FIXED}) -> {OPEN}\n" for n in range(count))
+    return f"func.func @main(%x: {FIXED}) {{\n{''.join(pools)}return\n}}\n"
+
+
+def with_tosa(count):
+    return chain(count, "tosa.exp %x", FIXED)
+
+
+ADD, JOIN = "tosa.add %x, %a#", "tosa.concat %x, %a# {axis = 1 : i32}"
+OLD_RESHAPE = '"tosa.reshape"(%x) {new_shape = [1, 7, 7, 8]}'
+WAIVER = " // tosalint: ignore[stride-remainder]"
+WORK = [  # what there is more of, the commands, their status, the smaller amount, and the model
+    ("transformer layers", ["check", "target", "shapes", "sizes"], 0, 100, workloads.transformer),
+    ("transformer layers", ["resize --input-shape=0=2x16x64"], 0, 20, workloads.transformer),
+    ("transformer layers", ["view -o out.dot"], 0, 50, workloads.transformer),
+    ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 1000, workloads.dynamic),
+    ("dynamic ops", ["specialize --input-shape=0=1x8x8x16"], 0, 1000, workloads.dynamic),
+    ("windows", ["resize --input-shape=0=1x9x9x8"], 0, 500, lambda n: chain(n, SAME, FIXED)),
+    ("private functions", [f"specialize {SHAPE}", "shapes", "target"], 0, 200, functions),
+    ("private functions", ["view -o out.dot"], 0, 200, functions),
+    (
+        "private functions",
+        ["resize --input-shape=0=2x9x9x8"],
+        0,
+        200,
+        lambda n: functions(n, written=FIXED),
+    ),
+    ("public functions", ["sizes", "check"], 0, 200, lambda n: functions(n, "public")),
+    ("unknown callees", ["check"], 1, 200, lambda n: functions(n, called="model.f")),
+    ("added arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, ADD)),
+    ("joined arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, JOIN)),
+    ("errors", ["check", "check --format=sarif", "view -o out.dot"], 1, 1000, remainders),
+    ("repairs", ["fix -o out.mlir", "fix --diff"], 0, 500, remainders),
+    (
+        "waivers",
+        ["check"],
+        0,
+        1000,
+        lambda n: remainders(n).replace(f"-> {OPEN}", f"-> {OPEN}{WAIVER}"),
+    ),
+    (
+        "f64 ops",
+        ["fix --target=TOSA-1.0+FP -o out.mlir"],
+        0,
+        1000,
+        lambda n: with_tosa(n).replace("f32", "f64"),
+    ),
+    (
+        "old ops",
+        ["upgrade -o out.mlir", "upgrade --diff"],
+        0,
+        500,
+        lambda n: chain(n, OLD_RESHAPE, FIXED),
+    ),
+    ("unknown ops", ["check"], 0, 1000, lambda n: chain(n, "npu.op# %x")),
+    ("syntax errors", ["check"], 2, 1000, lambda n: chain(n, "tosa.exp %x ?")),
+    ("undefined names", ["check"], 2, 1000, lambda n: chain(n, "tosa.exp %missing#")),
+    ("test cases in a file", ["check"], 0, 200, lambda n: "// -----\n".join([with_tosa(2)] * n)),
+    ("ops on one line", ["check"], 0, 1000, lambda n: with_tosa(n).replace("\n", " ")),
+    ("ops, to a binary", ["fix -o out.mlirbc", "fix -o out.tosa"], 0, 2000, with_tosa),
+    ("ops in a .mlirbc", ["check"], 0, 2000, with_tosa),
+    ("ops in a .tosa", ["check"], 0, 2000, with_tosa),
+    ("weights in a .mlirbc", ["check"], 0, 4, workloads.with_weights),
+]
+
+
+def tosalint(command, status, folder):
+    """CPU seconds and peak MB."""
+    timed = ["time", "-f", "%U %S %M", BIN / "tosalint", *command.split()]
+    done = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if done.returncode != status:
+        sys.exit(f"`{command}` exited with {done.returncode}: {done.stderr[:300].decode()}")
+    user, system, kilobytes = map(float, done.stderr.split()[-3:])
+    return user + system, kilobytes / 1024
+
+
+def stored(text, kind, folder):
+    Path(folder, "model.mlir").write_text(text)
+    if not kind.endswith((".mlirbc", ".tosa")):
+        return "model.mlir"
+    name = f"model{kind[kind.rindex('.') :]}"
+    tosalint(f"fix model.mlir -o {name}", 0, folder)
+    return name
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only the work that has one of these in its name")
+    words, worst = parser.parse_args().words or [""], 0
+    print("| more of | amount | command | ten times that | time ratio | memory ratio |")
+    print("|---|---|---|---|---|---|")
+    for kind, commands, status, amount, model in WORK:
+        for command in commands if any(word in kind for word in words) else ():
+            with tempfile.TemporaryDirectory() as folder:
+                small, large = (
+                    tosalint(f"{command} {stored(model(n), kind, folder)}", status, folder)
+                    for n in (amount, 10 * amount)
+                )
+            ratios = [after / before for before, after in zip(small, large, strict=True)]
+            cells = f"{large[0]:.1f} s, {large[1]:.0f} MB | {ratios[0]:.1f} | {ratios[1]:.1f}"
+            print(f"| {kind} | {amount} | `{command}` | {cells} |", flush=True)
+            worst = max(worst, *ratios)
+    sys.exit(worst > MOST)
+
+
+if __name__ == "__main__":
+    main()
