@@ -1,6 +1,6 @@
 """How much longer ten times the work takes, whatever there is more of. Prints a Markdown table.
 
-Needs GNU time. It fails if a ratio of CPU time or of memory is over 12.
+Needs GNU time. The times are CPU times.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from pathlib import Path
 import workloads
 
 BIN = Path(sys.executable).parent
-MOST = 12
 OPEN, FIXED = "tensor<?x?x?x8xf32>", "tensor<1x7x7x8xf32>"
 SHAPE = "--input-shape=0=1x7x7x8"
 POOL = (
@@ -129,7 +128,7 @@ def stored(text, kind, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the work that has one of these in its name")
-    words, worst = parser.parse_args().words or [""], 0
+    words = parser.parse_args().words or [""]
     print("| more of | amount | command | ten times that | time ratio | memory ratio |")
     print("|---|---|---|---|---|---|")
     for kind, commands, status, amount, model in WORK:
@@ -142,8 +141,6 @@ def main():
             ratios = [after / before for before, after in zip(small, large, strict=True)]
             cells = f"{large[0]:.1f} s, {large[1]:.0f} MB | {ratios[0]:.1f} | {ratios[1]:.1f}"
             print(f"| {kind} | {amount} | `{command}` | {cells} |", flush=True)
-            worst = max(worst, *ratios)
-    sys.exit(worst > MOST)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from tosalint.features.formulas import Speller
 from tosalint.graph.ops import Block, Op, Region, Value
 from tosalint.graph.recursion import descend
 from tosalint.solver.bounds import provably
-from tosalint.solver.forms import Size, resolve, total
+from tosalint.solver.forms import Size, resolve, terms_of, total
+from tosalint.solver.operations import MOST_TERMS
 from tosalint.solver.solver import Solver
 
 _MOST_RIVALS = 8
@@ -147,7 +148,7 @@ class _Run:
         for buffer in buffers:
             if buffer and buffer not in self._born:
                 self._born[buffer] = self._step
-                self._live += buffer.size
+                self._change(buffer.size)
 
     def _spent(self, buffers: Iterable[_Buffer | None]) -> set[_Buffer]:
         ours = {b for b in buffers if b and b in self._born and b not in self._freed}
@@ -155,7 +156,12 @@ class _Run:
 
     def _free(self, buffers: set[_Buffer]) -> None:
         self._freed.update(dict.fromkeys(buffers, self._step))
-        self._live -= _size(buffers)
+        self._change(-_size(buffers))
+
+    def _change(self, amount: Size) -> None:
+        self._live += amount
+        if len(terms_of(self._live)) > MOST_TERMS:  # nobody could read such a formula
+            self._live = Solver.unknown()
 
     def _op(self, op: Op, block: Block) -> None:
         analysis = self._model.analysis

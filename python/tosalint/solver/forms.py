@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import count
 from math import gcd
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 _clock = count()
+_AGE = attrgetter("number")
 
 
 def now() -> int:
@@ -47,7 +49,7 @@ class Poly:
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
-        self.symbols = tuple(sorted({symbol for monomial in terms for symbol in monomial}))
+        self.symbols = tuple(sorted(set().union(*terms), key=_AGE))
         self._hash = 0
 
     def __hash__(self) -> int:

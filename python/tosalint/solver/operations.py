@@ -6,14 +6,15 @@ from operator import floordiv, mod, mul
 
 from tosalint.solver.bounds import bounds, provably
 from tosalint.solver.conditions import Function
-from tosalint.solver.forms import Poly, Size, divide, remainder, resolve
+from tosalint.solver.forms import Poly, Size, divide, remainder, resolve, terms_of, total
 from tosalint.solver.solver import Solver
 
-_MOST_TERMS = 64
+MOST_TERMS = 64
 _MOST_DEGREE = 8
 
 # A function may be computed just before its domain is checked, so each must be total.
 _PRODUCT = Function("({}) * ({})", mul)
+_SAME = Function("{}", int)
 _FLOOR = Function("floor(({}) / ({}))", lambda a, b: floordiv(a, b or 1))
 _MODULO = Function("mod({}, {})", lambda a, b: mod(a, b or 1))
 _MAXIMUM = Function("max({}, {})", max)
@@ -48,7 +49,7 @@ def product(solver: Solver, *factors: Size) -> Size:
             isinstance(result, Poly)
             and isinstance(factor, Poly)
             and (
-                len(result.terms) * len(factor.terms) > _MOST_TERMS
+                len(result.terms) * len(factor.terms) > MOST_TERMS
                 or result.degree + factor.degree > _MOST_DEGREE
             )
         ):
@@ -57,6 +58,18 @@ def product(solver: Solver, *factors: Size) -> Size:
         else:
             result = result * factor
     return result
+
+
+def summed(solver: Solver, parts: Sequence[Size]) -> Size:
+    """A part that is itself a long sum becomes one symbol, or a chain would be quadratic."""
+
+    def short(part: Size) -> Size:
+        if len(terms_of(part)) <= MOST_TERMS:
+            return part
+        low, high = bounds(part)
+        return _apply(solver, _SAME, part, low=low, high=high)
+
+    return total(map(short, parts))
 
 
 def same_product(solver: Solver, left: Sequence[Size], right: Sequence[Size]) -> bool:

@@ -13,6 +13,7 @@ from tosalint.graph.schema import Schemas
 from tosalint.graph.types import UNKNOWN, Type
 from tosalint.syntax import resources
 from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
+from tosalint.syntax.location_lines import plain_locations
 from tosalint.syntax.scopes import Scopes
 from tosalint.syntax.statements import (
     BARE_OPS,
@@ -30,8 +31,8 @@ from tosalint.syntax.weights import Weights
 # It matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
     rf"[ \t\r\n]*+(?:(?=[/\0]){BLANK})?+(%{SUFFIX}) = ([A-Za-z0-9_.\"]++[ (])"
-    r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]*+)"
-    rf"(?=\n *+%|(?!{BLANK}(?:loc\b|[:{{])))|"
+    r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]{0,8192}+)"
+    rf"(?=\n *+%|(?![^\n]|{BLANK}(?:loc\b|[:{{])))|"
 )
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
@@ -126,6 +127,10 @@ class Reader(StatementReader):
 
     def _definition(self) -> None:
         start = self.next()
+        if spans := plain_locations(self.text, start, self.aliases):
+            self.definitions += spans
+            self.at = spans[-1].end
+            return
         if self.take("{-#"):
             self.sections += resources.read_sections(self)
             return

@@ -14,7 +14,7 @@ from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
 from tosalint.rules.violation import Subject
 from tosalint.solver.forms import Size, resolve, total
-from tosalint.solver.operations import product
+from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import brief, show
 
 
@@ -53,7 +53,7 @@ def concat(site: Site) -> None:
     layout = require.numbered(rank)
     for name in names:
         require.bind(site, {name: [*layout[:axis], f"dim {axis} of {name}", *layout[axis + 1 :]]})
-    site.letters[layout[axis]] = joined = total(parts)
+    site.letters[layout[axis]] = joined = summed(site.solver, parts)
 
     def explain(index: int) -> list[str]:
         return [f"dim {axis} = {' + '.join(map(brief, parts))} = {brief(joined)}"] * (index == axis)
