@@ -15,6 +15,7 @@ from tosalint.analysis.recovery import Failures
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols, table_of
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import suggestion
 from tosalint.graph.attributes import Signature
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
@@ -76,7 +77,7 @@ class _Walker:
         self._active: set[Op] = set()
         self._checked: set[Op | Block] = set()
         self._frame = Frame(root)
-        self._depth = 0
+        self._depth, self._latest = 0, root
         self._table = options.table or table_of(root, registry, options.partial)
         self.tables = ChainMap({}, self._table.owners)
 
@@ -90,7 +91,8 @@ class _Walker:
         return {op for op in holders if any(inner in entries for inner in op.walk())}
 
     def result(self) -> Result:
-        self._run_module(self.root)
+        with stage(lambda: f"inferring shapes, op {self._latest.number:,}"):
+            self._run_module(self.root)
         return Result(
             self.root,
             self.registry,
@@ -209,6 +211,7 @@ class _Walker:
         return frame.ranked.get(value) or frame.facts[value]
 
     def _check(self, op: Op, key: tuple[object, ...]) -> list[Fact]:
+        self._latest = op
         operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
         if self._memo and (recalled := self._memo.recall(key, op, operands, self)):
             results, self._frame.sites[op] = recalled

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from tosalint.diagnostics import text
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.progress import stage
 from tosalint.driver.files import BINARY_SUFFIXES, display_name
 from tosalint.driver.opening import check_file
 from tosalint.driver.registries import registry_for
@@ -27,7 +27,6 @@ from tosalint.driver.settings_file import SettingsFinder
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
 _SUFFIXES = (".mlir", *BINARY_SUFFIXES)
-_QUIET_SECONDS = 0.5
 
 
 def _models_in(folder: str, finder: SettingsFinder) -> list[str]:
@@ -90,22 +89,6 @@ def _models(options: Namespace) -> dict[str, Settings]:
     return {path: final[settings] for path, settings in stored.items()}
 
 
-class _Progress:
-    def __init__(self, total: int) -> None:
-        self._total, self._shown = total, False
-        self._from = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else None
-
-    def show(self, done: int) -> None:
-        if self._from is not None and time.monotonic() >= self._from and done < self._total:
-            print(f"\rchecked {done} of {self._total} files", end="", file=sys.stderr, flush=True)
-            self._shown = True
-
-    def clear(self) -> None:
-        if self._shown:
-            print(f"\r{'':40}\r", end="", file=sys.stderr, flush=True)
-            self._shown = False
-
-
 def _print_as_found(form: str, diagnostics: list[Diagnostic]) -> None:
     from tosalint.diagnostics.record import by_cause, concise, full
 
@@ -138,17 +121,15 @@ def run(options: Namespace) -> int:
     if options.jobs is not None and options.jobs < 1:
         raise RequestError(f"--jobs is {options.jobs}, but must be at least 1")
     models = _models(options)
-    files, progress = [], _Progress(len(models))
+    files: list[tuple[str, list[Diagnostic]]] = []
     results = _results(models, options.jobs or os.cpu_count() or 1)
     has_fatal_warning = False
-    for (path, settings), diagnostics in zip(models.items(), results, strict=True):
-        files.append((display_name(path), diagnostics))
-        if diagnostics:
-            has_fatal_warning |= settings.error_on_warning
-            progress.clear()
-            _print_as_found(options.format, diagnostics)
-        progress.show(len(files))
-    progress.clear()
+    with stage(lambda: f"checked {len(files)} of {text.counted(len(models), 'file')}"):
+        for (path, settings), diagnostics in zip(models.items(), results, strict=True):
+            files.append((display_name(path), diagnostics))
+            if diagnostics:
+                has_fatal_warning |= settings.error_on_warning
+                _print_as_found(options.format, diagnostics)
     if options.format in ("json", "sarif"):
         from tosalint.diagnostics.machine import files_json, sarif
 

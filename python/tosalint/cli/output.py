@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
 from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import printable
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def write_output(path: str, chunks: Iterable[bytes], made_from: str = "-") -> No
             is_input = bool(old) and (
                 not os.path.isfile(made_from) or os.path.samefile(made_from, path)
             )
-            with _signals_held():
+            with _signals_held(), stage(f"writing {path}"):
                 _replace(os.path.realpath(path), chunks, old, sync=is_input)
     except OSError as error:
         raise RequestError(f"cannot write '{path}': {error.strerror}") from None

@@ -25,7 +25,9 @@ def describe_failure(error: Exception) -> str:
     return f"internal error ({error!r:.200}); set TOSALINT_TRACEBACK=1 for the details to report"
 
 
-def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn:
+def launch(
+    name: str, run: Callable[[list[str]], int], failure: int, is_server: bool = False
+) -> NoReturn:
     # Ctrl-C ends the process at once, also inside a long call into MLIR.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -42,7 +44,15 @@ def launch(name: str, run: Callable[[list[str]], int], failure: int) -> NoReturn
             os._exit(_wait(name, child, failure))
         os.close(held)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os._exit(_run(name, run, failure))
+    if is_server or sys.platform == "win32" or not sys.stderr.isatty():
+        os._exit(_run(name, run, failure))
+    from tosalint.cli.status_line import StatusLine
+
+    line = StatusLine(name)
+    sys.stdout, sys.stderr = line.around(sys.stdout), line.around(sys.stderr)
+    status = _run(name, run, failure)
+    line.close()
+    os._exit(status)
 
 
 def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:
@@ -62,6 +72,8 @@ def _wait(name: str, child: int, failure: int) -> int:
     for number in passed_on:
         signal.signal(number, pass_on)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status < 0 and sys.stderr.isatty():
+        print(file=sys.stderr, flush=True)  # the status line may still be there
     if status >= 0 or -status in passed_on:
         return status if status >= 0 else 128 - status
     cause = f"the MLIR library crashed or ran out of memory ({signal.Signals(-status).name})"

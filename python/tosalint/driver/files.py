@@ -13,6 +13,7 @@ from typing import BinaryIO
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.progress import stage
 from tosalint.rules.registry import Registry
 from tosalint.syntax import limits
 from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff
@@ -33,7 +34,7 @@ def read_source(path: str) -> Source:
     try:
         if path == "-" and sys.stdin is None:
             raise OSError(0, "standard input is closed")
-        with ExitStack() as opened:
+        with ExitStack() as opened, stage(f"opening {name}"):
             file = sys.stdin.buffer if path == "-" else opened.enter_context(open(path, "rb"))
             status = None if path == "-" else os.fstat(file.fileno())
             if status and status.st_size > limits.MAX_FILE_BYTES:

@@ -33,4 +33,4 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    launch("tosalint-lsp", run, failure=2)
+    launch("tosalint-lsp", run, failure=2, is_server=True)

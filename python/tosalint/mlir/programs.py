@@ -4,6 +4,8 @@ import os
 import signal
 import sys
 
+from tosalint.diagnostics.progress import stage
+
 
 def end_with_me(child: int, lifeline: int) -> None:
     """The child holds this reading end of a pipe. Linux signals it when the other end closes."""
@@ -24,6 +26,7 @@ def complaint_of(command: list[str], folder: str) -> str | None:
     lifeline, held = os.pipe()
     kept = [lifeline] if sys.platform == "linux" else []
     with (
+        stage(f"running {os.path.basename(command[0])}"),
         open(lifeline, "rb"),
         open(held, "wb"),
         Popen(

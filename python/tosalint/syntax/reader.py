@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import counted, suggestion
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import MAX_NESTING, MODULE, Block, Op, Region, Syntax, Template, Value
@@ -91,9 +92,14 @@ class Reader(StatementReader):
         self._read_in_full = [self.root]
         self._is_cut_short = False
         try:
-            self._file()
+            with stage(self._progress):
+                self._file()
         except LimitError as error:
             self.faults[:], self.root.regions = [error.fault], [[Block(self.root)]]
+
+    def _progress(self) -> str:
+        ends = (block.ops[-1].end for block in self._scopes.blocks if block.ops)
+        return f"reading, {max([self.at, *ends]) / (len(self.text) or 1):.0%}"
 
     def statement(self, op: Op) -> Statement:
         """Where the parts of an op stand. Most are not kept, as few are ever asked for."""

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from html import escape
 
 from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.record import concise
 from tosalint.diagnostics.text import counted, printable
 from tosalint.graph.attributes import Integers, SymbolName
 from tosalint.view.picture import Picture
 from tosalint.view.scene import Group, Node, as_written
 
+_QUICK_LINES = 1000
 _MOST_CHARACTERS = 64
 _MOST_LINES = 6
 _GREY = "#57606a"
@@ -160,8 +162,8 @@ def as_svg(picture: Picture, with_caption: bool = True) -> str:
             "a .html or .svg picture needs pygraphviz, which is tosalint's extra `view`: run "
             "`pip install '.[view]'` in a clone, or `pip install pygraphviz`; .dot needs no extra"
         ) from None
-    with _without_standard_error():
-        laid_out: bytes = AGraph(string=as_dot(picture, with_caption)).draw(
-            format="svg", prog="dot"
-        )
+    text = as_dot(picture, with_caption)
+    is_large = text.count("\n") > _QUICK_LINES
+    with stage("laying out the graph", is_long_call=is_large), _without_standard_error():
+        laid_out: bytes = AGraph(string=text).draw(format="svg", prog="dot")
     return laid_out.decode()

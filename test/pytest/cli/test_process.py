@@ -2,10 +2,13 @@
 
 import gc
 import os
+import pty
+import re
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -103,3 +106,32 @@ def test_calls_from_threads_leave_the_interpreter_alone(monkeypatch):
         monkeypatch.setattr(module, name, forbidden)
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(is_inferred, range(8)))
+
+
+def on_a_terminal(*arguments, feed=None):
+    """All that the terminal gets. `feed` is written to standard input once something shows."""
+    screen, terminal = pty.openpty()
+    command, shown = [BIN / "tosalint", *arguments], b""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal) as run:
+        os.close(terminal)
+        if feed:
+            shown = os.read(screen, 1000)
+            run.stdin.write(feed.encode())
+        run.stdin.close()
+        with suppress(OSError), open(screen, "rb", buffering=0) as rest:
+            while chunk := rest.read(1000):
+                shown += chunk
+    return shown.decode()
+
+
+def test_a_long_run_shows_progress_and_wipes_it(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    shown = on_a_terminal("check", "-", "--format=concise", feed=pooled(7))
+    assert re.match(r"\rtosalint: \d+ s, checked 0 of 1 file, opening <stdin>\r", shown)
+    lines = []
+    for line in shown.split("\n"):
+        lines.append("")
+        for stroke in line.split("\r"):
+            lines[-1] = stroke + lines[-1][len(stroke) :]
+    plain = process("tosalint", "check", "-", "--format=concise", text=pooled(7))
+    assert [line.rstrip() for line in lines] == (plain.out + plain.err).split("\n")
