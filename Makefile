@@ -27,8 +27,9 @@ docs: .venv/.installed
 picture: .venv/.installed-dev chromium
 	$(BIN)/python test/browser/picture.py docs/view.png
 
-benchmark: .venv/.installed
+benchmark: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/growth.py
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

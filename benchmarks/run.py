@@ -51,9 +51,11 @@ def jobs(folder):
     infer = [BIN / "tosalint-opt", "--tosalint-infer-shapes", "--tosalint-verify", *output]
     peer = ["mlir-opt-22", UPSTREAM, *output] if shutil.which("mlir-opt-22") else None
 
+    def peer_on(path):
+        return peer and [*peer, path]
+
     tiny = written("tiny.mlir", workloads.residual(10))
-    bare = [sys.executable, "-c", "import torch_mlir.ir"]
-    yield "a tiny file, `check`; peer: importing the bindings", [*check, tiny], bare, 0
+    yield "a tiny file, `check`", [*check, tiny], peer_on(tiny), 0
     for n in range(200):
         written(f"many/{n}.mlir", workloads.residual(2 + n % 20))
     loop = ["sh", "-c", 'dir=$1; shift; for f in "$dir"/*; do "$@" "$f" || exit; done', "sh"]
@@ -64,12 +66,20 @@ def jobs(folder):
         0,
     )
     path = written("model.mlir", workloads.with_weights())
-    yield "200 MB with weights, `check`", [*check, path], peer and [*peer, path], 0
+    yield "200 MB with weights, `check`", [*check, path], peer_on(path), 0
+    for command, batch in (("specialize", 1), ("resize", 2), ("fix", None), ("upgrade", None)):
+        shape = [f"--input-shape=0={batch}x14x14x256"] if batch else []
+        ours = [BIN / "tosalint", command, *shape, *output, path]
+        yield f"200 MB with weights, `{command}`", ours, peer_on(path), 0
+    for layers in (12, 600):
+        written("model.mlir", text := workloads.transformer(layers))
+        name = f"a transformer of {text.count('tosa.') - text.count('!tosa.'):,} ops with locations"
+        yield f"{name}, `check`", [*check, path], peer_on(path), 0
     for kind, make in (("static", workloads.residual), ("dynamic", workloads.dynamic)):
         for ops in (5_000, 50_000):
             written("model.mlir", make(ops))
             for task, command in (("`check`", check), ("infer, verify and print", infer)):
-                yield f"{ops:,} {kind} ops, {task}", [*command, path], peer and [*peer, path], 0
+                yield f"{ops:,} {kind} ops, {task}", [*command, path], peer_on(path), 0
     for errors in (10_000, 100_000):
         yield (
             f"{errors:,} errors, `check`",
