@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from tosalint.cli.output import say
+from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.errors import raise_for_errors
@@ -20,6 +20,7 @@ def run(options: Namespace) -> int:
         raise_for_errors(errors)
         rewritten = Rewritten(source, opened)
         rewritten.deliver(options)
+        complain(found for text, driver in opened for found in driver.shown(text.outdated_ops()))
     done = "would be upgraded to" if options.diff else "is upgraded to"
     say(f"{source.name} {done if rewritten.edits else 'is already'} TOSA 1.0", sys.stderr)
     return 0

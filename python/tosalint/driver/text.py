@@ -133,6 +133,15 @@ class TextDocument(Document):
         unknown = [*unknown, *(found.op for found in kept if found.code == Code.SYNTAX_ERROR)]
         return [found for found in kept if found.code != Code.SYNTAX_ERROR], unknown
 
+    def outdated_ops(self) -> list[Finding]:
+        """In an old text, the other dialects' ops that upstream spells in another way today."""
+        help = "upgrade changes only TOSA; write this op as your compiler reads it"
+        return [
+            Finding(op, Code.UPSTREAM_REJECTS, f"stays as it is, and {message}", help=help)
+            for op, code, message, *_ in self._upstream[0]
+            if code == Code.SYNTAX_ERROR and self.is_old
+        ]
+
     def unknown_ops(self, is_waived: Waived | None = None) -> list[Finding]:
         groups: dict[str, list[Op]] = {}
         for op in self._foreign[1]:

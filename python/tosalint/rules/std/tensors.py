@@ -18,8 +18,6 @@ from tosalint.solver.forms import Size, total
 from tosalint.solver.operations import product, same_product
 from tosalint.solver.progression import brief, show
 
-Entries = Sequence[Size | None]
-
 
 def dim(site: Site) -> None:
     need(len(site.facts) == 2 and len(site.results) == 1)
