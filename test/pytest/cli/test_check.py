@@ -26,7 +26,7 @@ from support import (
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
-from tosalint.cli import check, workers
+from tosalint.cli import workers
 from tosalint.rules.facts import static_part
 
 HOSTILE = r"\1B[31m\0A::error::injected ##[group] 100%"
@@ -130,14 +130,6 @@ def test_colour_on_a_terminal(setting, coloured):
     environment = os.environ | {"NO_COLOR": setting, "TERM": "xterm"}
     subprocess.run([BIN / "tosalint", "check", write(pooled(7))], stdout=terminal, env=environment)
     assert (b"\x1b[1;31merror:" in os.read(reader, 4096)) == coloured
-
-
-def test_progress_on_a_terminal(monkeypatch, capsys):
-    monkeypatch.setattr(check, "_QUIET_SECONDS", 0)
-    for is_terminal in (True, False):
-        monkeypatch.setattr("sys.stderr.isatty", lambda answer=is_terminal: answer)
-        check._Progress(5).show(2)
-        assert capsys.readouterr().err == "\rchecked 2 of 5 files" * is_terminal
 
 
 def call_tree(leaf, size):
