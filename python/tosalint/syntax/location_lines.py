@@ -19,11 +19,15 @@ def plain_locations(text: str, start: int, aliases: dict[str, Any]) -> list[Span
     """Define the aliases from here on that have a printer's usual forms, and no fault."""
     spans = []
     for found in _LINE.finditer(text, start):
-        alias, name, line, column, *others, _ = found.groups()
-        parts: list[Any] = [aliases.get(other) for other in others if other]
-        if alias is None or alias in aliases or not all(isinstance(p, Location) for p in parts):
+        alias, name, line, column, inner, callee, caller, _ = found.groups()
+        if alias is None or alias in aliases:
             break
-        place = line and Position(name, int(line) or None, int(column))
-        aliases[alias] = Location(position=place) if place else Location(parts, name)
+        if line:
+            aliases[alias] = Location((), None, Position(name, int(line) or None, int(column)))
+        else:
+            parts: list[Any] = [aliases.get(other) for other in (inner, callee, caller) if other]
+            if not all(isinstance(part, Location) for part in parts):
+                break
+            aliases[alias] = Location(parts, name)
         spans.append(Span(found.start(), found.start(8)))
     return spans

@@ -37,6 +37,7 @@ _LINE = re.compile(
 )
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
+_NUMBERED_ALIAS = re.compile(r"#loc[0-9]*+\)")
 _END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
 _NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
@@ -199,6 +200,10 @@ class Reader(StatementReader):
                 bare, _, rest = tail.rpartition(" loc(")
                 if location := locations.get(rest):
                     tail = bare
+                elif _NUMBERED_ALIAS.fullmatch(rest) and (head, bare) in lines:
+                    tail = bare
+                    location = locations[rest] = f"loc({rest}"
+                    self._locations.setdefault(location, end - len(location))
                 else:
                     tail, location, end = _without_location(tail, end)
                     # What looks like a location may stand in a comment.
@@ -523,7 +528,9 @@ class Reader(StatementReader):
     def _resolve_locations(self) -> None:
         missing = []
         for text, offset in self._locations.items():
-            if isinstance(offset, int) and (alias := _LOCATION_ALIAS.match(text)):
+            if isinstance(found := self.aliases.get(text[4:-1]), Location):
+                self._locations[text] = found
+            elif isinstance(offset, int) and (alias := _LOCATION_ALIAS.match(text)):
                 if isinstance(found := self.aliases.get(alias[1]), Location):
                     self._locations[text] = found
                 elif found is not None:
