@@ -4,7 +4,6 @@ Users keep these files across releases. A key may be added, or take a further ki
 none is ever renamed, dropped or given another meaning.
 """
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -88,7 +87,9 @@ def _read(path: str) -> SettingsFile | None:
         raise RequestError(f"cannot read the settings in {path}: {error.strerror}") from None
     if len(data) > _MOST_BYTES:
         raise RequestError(f"{path} is above the limit of {_MOST_BYTES >> 20} MiB for settings")
-    text = re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))
+    from json import detect_encoding
+
+    text = re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data), "replace"))
     is_shared = os.path.basename(path) == _SHARED
     if is_shared and "tosalint" not in text:
         return None  # its mistakes are not ours to report
@@ -154,6 +155,8 @@ def _check_entry(key: str, value: object) -> None:
         raise RequestError(f"there is no setting '{key}'; {hint}")
     accepts, wanted = _KEYS[key]
     if not accepts(value):
+        import json
+
         raise RequestError(f"'{key}' is {json.dumps(value, default=str):.80}, but must be {wanted}")
 
 

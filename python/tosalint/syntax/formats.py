@@ -1,7 +1,6 @@
 """Tells a file's format and encoding from its first bytes."""
 
 import re
-from json import detect_encoding
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
@@ -23,17 +22,21 @@ _OTHERS = (
     (rb"\x1f\x8b", "compressed with gzip", "unpack it, or pipe it in through zcat"),
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
 )
-_USUAL_STARTS = (b"module", b"#loc", b"func.func", b'"builtin')
+_USUAL_STARTS = (b"module", b"#loc", b"func.func", b"// ", b'"builtin')
 BYTECODE, FLATBUFFER = "bytecode", "flatbuffer"
 
 
 def sniff(name: str, head: bytes) -> str:
     """BYTECODE, FLATBUFFER or the name of a text encoding. Refuses all else."""
+    if head.startswith(_USUAL_STARTS) and min(head[:512]) > 8:
+        return "utf-8"
+    from json import detect_encoding
+
     if head.startswith(b"ML\xefR"):
         return BYTECODE
     if head[4:8] == b"TOSA" and 0 in head[:4]:
         return FLATBUFFER
-    for pattern, kind, help in () if head.startswith(_USUAL_STARTS) else _OTHERS:
+    for pattern, kind, help in _OTHERS:
         # A comment such as `// ONNX` must not pass for the identifier of a flatbuffer.
         if re.match(pattern, head) and (0 in head[:8] or not pattern.startswith(b"(?s)")):
             raise refusal(Code.OTHER_FORMAT, f"this is {kind}, not TOSA MLIR", Position(name), help)

@@ -46,7 +46,8 @@ class Piece(NamedTuple):
 
 def split(source: Source, markers: Markers) -> list[Piece]:
     text = source.text
-    found = re.finditer(_BOUNDARY, text) if "// -----" in text or "*** IR Dump" in text else ()
+    may_split = "// -----" in text or ("*" in text and "*** IR Dump" in text)
+    found = re.finditer(_BOUNDARY, text) if may_split else ()
     boundaries = [boundary for boundary in found if boundary[1] or markers != "none"]
     if boundaries and markers == "between ops":
         boundaries = _outside_regions(text, boundaries)

@@ -214,17 +214,18 @@ class Reader(StatementReader):
             if known is None or name in values:
                 break
             template, types = known
-            operands: list[Any] = names.split(", ") if names else []
-            index = 0
-            for wanted in types if len(types) == len(operands) else ():
-                operands[index] = used = value_named(operands[index])
-                if used is None or (used.type is not wanted and used.type != wanted):
+            operands: Any = ()
+            if names or types:
+                operands, index = names.split(", "), 0
+                for wanted in types if len(types) == len(operands) else ():
+                    operands[index] = used = value_named(operands[index])
+                    if used is None or (used.type is not wanted and used.type != wanted):
+                        break
+                    index += 1
+                if index != len(operands):
                     break
-                index += 1
-            if index != len(types) or index != len(operands):
-                break
             op, value = new(Op), new(Value)
-            op.template, op.operands = template, tuple(operands)
+            op.template, op.operands = template, operands
             op.number, op.results, op.regions = count, (value,), ()
             op.source, op.is_new, op.known_samples = None, False, None
             op.offset = offset = line.start(2)
