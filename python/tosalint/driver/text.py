@@ -16,7 +16,8 @@ from tosalint.graph.ops import MODULE, Op, Syntax
 from tosalint.graph.types import dims_of
 from tosalint.rules.registry import Registry
 from tosalint.syntax.pieces import Piece
-from tosalint.syntax.reader import KnownLines, Reader
+from tosalint.syntax.reader import Reader
+from tosalint.syntax.repeated_lines import KnownLines
 from tosalint.syntax.source import Edit
 from tosalint.syntax.statements import OLD_NAMES
 

@@ -21,7 +21,7 @@ from tosalint.graph.ops import Op
 from tosalint.lsp.names import Names
 from tosalint.lsp.text import Text
 from tosalint.syntax.pieces import split
-from tosalint.syntax.reader import KnownLines
+from tosalint.syntax.repeated_lines import KnownLines
 from tosalint.syntax.source import Source
 
 _NOT_TEXT = "^\ufeff|[\ud800-\udfff]"

@@ -1,9 +1,8 @@
 """The reader of MLIR text. It always gives a graph, and the faults that it met beside it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.progress import stage
@@ -11,10 +10,11 @@ from tosalint.diagnostics.text import counted, suggestion
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import MAX_NESTING, MODULE, Block, Op, Region, Syntax, Template, Value
 from tosalint.graph.schema import Schemas
-from tosalint.graph.types import UNKNOWN, Type
+from tosalint.graph.types import UNKNOWN
 from tosalint.syntax import resources
 from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
 from tosalint.syntax.location_lines import plain_locations
+from tosalint.syntax.repeated_lines import KnownLines, RepeatedLines
 from tosalint.syntax.scopes import Scopes
 from tosalint.syntax.statements import (
     BARE_OPS,
@@ -28,18 +28,9 @@ from tosalint.syntax.statements import (
 from tosalint.syntax.types import EchoError
 from tosalint.syntax.weights import Weights
 
-# One line as a printer writes it. Its name and all behind the operands say which op it is.
-# It matches the empty string in any other place, so that a search never leaps ahead.
-_LINE = re.compile(
-    rf"[ \t\r\n]*+(?:(?=[/\0]){BLANK})?+(%{SUFFIX}) = ([A-Za-z0-9_.\"]++[ (])"
-    r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]{0,8192}+)"
-    rf"(?=\n *+%|(?![^\n]|{BLANK}(?:loc\b|[:{{])))|"
-)
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
-_NUMBERED_ALIAS = re.compile(r"#loc[0-9]*+\)")
 _END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
-_NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
@@ -47,17 +38,6 @@ _UNNAMED = Template("", {}, (), "broken")
 
 Results = list[tuple[Use, int]]
 """Each name before the `=`, with the number of results that it stands for."""
-KnownLines = Mapping[tuple[str, str], tuple[Template, list[Type]]]
-"""By the text before and behind an op's operands: the op, and the types of those."""
-
-
-def _without_location(tail: str, end: int) -> tuple[str, str | None, int]:
-    """Also gives the location, and where the line ends before any carriage return."""
-    if tail[-1:] == "\r":
-        tail, end = tail[:-1], end - 1
-    if tail[-1:] == ")" and (cut := tail.rfind(" loc(")) >= 0:
-        return tail[:cut], tail[cut + 1 :], end
-    return tail, None, end
 
 
 class Reader(StatementReader):
@@ -81,12 +61,9 @@ class Reader(StatementReader):
         self.root = self._current = Op(Template(MODULE, {}, (), "dictionary"), (), 0)
         self._scopes = Scopes(self.faults)
         self._statements: dict[Op, Statement] = {}
-        self._known_lines: dict[tuple[str, str], tuple[Template, list[Type]]] = {}
-        self._earlier = earlier or {}
         self._locations: dict[str, Location | int] = {}
         """By their text; for an alias that is defined later, where it is first used."""
-        self._location_texts: dict[str, str] = {}
-        """Those that have ended a line, by what follows their `loc(`."""
+        self._lines = RepeatedLines(self, self._scopes, self._locations, earlier or {})
         self._successors: list[Use] = []
         self._last = Statement("", "broken", Span(0, 0))
         self._count = 1
@@ -97,6 +74,15 @@ class Reader(StatementReader):
                 self._file()
         except LimitError as error:
             self.faults[:], self.root.regions = [error.fault], [[Block(self.root)]]
+            return
+        self.syntax = "keyword" if self._lines.has_keywords else self.syntax
+        if not earlier:  # then all other ops repeat one of these
+            firsts = self._read_in_full[not self.is_wrapped :]
+            self.root.known_samples = {op.template: op for op in reversed(firsts)}
+
+    def lasting_lines(self) -> KnownLines:
+        """Call it once: it lets go of the earlier ones."""
+        return self._lines.lasting(self.stale | {op.template for op in self.dated})
 
     def _progress(self) -> str:
         ends = (block.ops[-1].end for block in self._scopes.blocks if block.ops)
@@ -128,9 +114,6 @@ class Reader(StatementReader):
             self._report_truncation()
         if len(block.ops) == 1 and block.ops[0].template.name == MODULE:
             self.root, self.is_wrapped = block.ops[0], False
-        if not self._earlier:  # then all other ops repeat one of these
-            firsts = self._read_in_full[not self.is_wrapped :]
-            self.root.known_samples = {op.template: op for op in reversed(firsts)}
 
     def _definition(self) -> None:
         start = self.next()
@@ -176,101 +159,14 @@ class Reader(StatementReader):
     def _statements_of(self, block: Block) -> str:
         """Read ops up to something else, and give its first character."""
         while True:
-            line = None if self._scopes.outer else self._repeated_lines(block)
+            before = len(block.ops)
+            line = None if self._scopes.outer else self._lines.read(block, self._count)
+            self._count += len(block.ops) - before
             if line is None and (first := self.peek()) in "}^#!{":
                 return first
             op = self._op(block)
             if line and not (op.template.is_unread or op in self._statements):
-                self._learn(line, op)
-
-    def _repeated_lines(self, block: Block) -> re.Match[str] | None:
-        """Read the ops that differ from an earlier one only in names; give the next line."""
-        text, append, lines = self.text, block.ops.append, self._known_lines
-        values, locations = self._scopes.values, self._location_texts
-        at, count, value_named, new = self.at, self._count, values.get, object.__new__
-        may_repeat = not self._scopes.forward
-        # This loop is most of a run's time on a large graph, so it makes as few calls as it can,
-        # and none to a constructor.
-        for line in _LINE.finditer(text, at):
-            name, head, names, tail = line.groups()
-            if not (name and may_repeat):
-                break
-            location, end = None, line.end()
-            if not tail or tail[-1] != ">":
-                bare, _, rest = tail.rpartition(" loc(")
-                if location := locations.get(rest):
-                    tail = bare
-                elif _NUMBERED_ALIAS.fullmatch(rest) and (head, bare) in lines:
-                    tail = bare
-                    location = locations[rest] = f"loc({rest}"
-                    self._locations.setdefault(location, end - len(location))
-                else:
-                    tail, location, end = _without_location(tail, end)
-                    # What looks like a location may stand in a comment.
-                    is_op = (head, tail) in lines or (head, tail) in self._earlier
-                    if location and not (is_op and self._is_location(end, location)):
-                        break
-            known = lines.get((head, tail)) or self._recalled((head, tail))
-            if known is None or name in values:
-                break
-            template, types = known
-            operands: Any = ()
-            if names or types:
-                operands, index = names.split(", "), 0
-                for wanted in types if len(types) == len(operands) else ():
-                    operands[index] = used = value_named(operands[index])
-                    if used is None or (used.type is not wanted and used.type != wanted):
-                        break
-                    index += 1
-                if index != len(operands):
-                    break
-            op, value = new(Op), new(Value)
-            op.template, op.operands = template, operands
-            op.number, op.results, op.regions = count, (value,), ()
-            op.source, op.is_new, op.known_samples = None, False, None
-            op.offset = offset = line.start(2)
-            op.start, op.end, op.location = offset - len(name) - 3, end, location
-            value.type, value.owner, value.index = template.result_types[0], op, 0
-            value.name, values[name] = name, value
-            append(op)
-            at, count = end, count + 1
-        self.at, self._count = at, count
-        return line if name else None
-
-    def _learn(self, line: re.Match[str], op: Op) -> None:
-        tail, last = _without_location(line[4], 0)[0], self._last
-        is_whole = last.end == line.start(4) + len(tail) and len(op.results) == 1
-        if is_whole and ", ".join(use.name for use in last.uses) == line[3]:
-            types = [written.type for written in last.operand_types]
-            self._known_lines.setdefault((line[2], tail), (op.template, types))
-
-    def _recalled(self, line: tuple[str, str]) -> tuple[Template, list[Type]] | None:
-        if known := self._earlier.get(line):
-            self._known_lines[line] = known
-            self.syntax = "keyword" if known[0].form == "keyword" else self.syntax
-        return known
-
-    def lasting_lines(self) -> KnownLines:
-        """Those that mean the same in any text. Call it once: it lets go of the earlier ones."""
-        earlier, self._earlier = self._earlier, {}
-        aged = self.stale | {op.template for op in self.dated}
-        return {
-            line: known
-            for line, known in self._known_lines.items()
-            if line in earlier or not (known[0] in aged or _NEEDS_FILE.search(line[1]))
-        }
-
-    def _is_location(self, end: int, location: str) -> bool:
-        before, self.at = self.at, end - len(location)
-        try:
-            if self.trailing_location() != location:
-                return False
-            self._location_texts[location.removeprefix("loc(")] = location
-            return True
-        except ReadError:
-            return False
-        finally:
-            self.at = before
+                self._lines.learn(line, op, self._last)
 
     def _new_op(self, block: Block, start: int) -> Op:
         op = Op(_UNNAMED, [], self._count)

@@ -2,7 +2,7 @@
 
 import random
 
-from support import ROOT, const_shape, function, pool, tosalint, write
+from support import ROOT, codes, const_shape, function, pool, tosalint, write
 
 IMAGE = "tensor<1x?x?x1xf32>"
 LIMIT = 400
@@ -167,3 +167,17 @@ def test_a_conflict_names_both_ops():
     answer = sizes_of(function(f"%x: {IMAGE}", pool("%x", "%even"), pool("%x", "%odd", kernel=1)))
     (found,) = answer["diagnostics"]
     assert (found["line"], found["notes"][-1]["line"]) == (3, 2)
+
+
+def test_a_long_chain_of_joins_keeps_its_sum():
+    count, row = 150, "tensor<?xf32>"
+    joins = (
+        f"%v{n + 1} = tosa.concat %v{n}, %a{n} {{axis = 0 : i32}} : ({row}, {row}) -> {row}"
+        for n in range(count)
+    )
+    arguments = ", ".join([f"%v0: {row}", *(f"%a{n}: {row}" for n in range(count))])
+    text = function(arguments, *joins, f"%y = tensor.cast %v{count} : {row} to tensor<Nxf32>")
+    assert codes(text.replace("N", str(count + 1))) == []
+    assert len(codes(text.replace("N", str(count)))) == 1
+    (found,) = tosalint("sizes", write(text.replace("N", "999")), "--format=json").json["functions"]
+    assert (found["satisfiable"], found["exact"]) == (True, False)

@@ -229,3 +229,20 @@ def test_an_op_that_uses_a_value_from_inside_itself(label):
 
 def test_a_location_in_a_comment_is_none():
     assert codes(body(f"%y = {EXP}", f"%z = {EXP} // was at loc(#gone)")) == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_short_cuts_give_the_locations_of_the_plain_way(newline):
+    forms = ['"a.py":3:4', '"b.py":0:1', '"layer"', '"n"(#loc0)', "callsite(#loc0 at #loc3)"]
+    ops = (f"%y{n} = {EXP} loc(#loc{n})" for n in range(len(forms)))
+    text = body(*ops) + "".join(f"#loc{n} = loc({form})\n" for n, form in enumerate(forms))
+
+    def stacks(text):
+        read = document(text.replace("\n", newline))
+        ops = [op for op in read.root.walk() if op.name == "tosa.exp"]
+        assert (read.faults(), len(ops)) == ([], len(forms))
+        return [read.location(op).stack(besides=read.position(op)) for op in ops]
+
+    assert stacks(text) == stacks(text.replace("loc(", "loc( "))
+    assert codes(text + '#loc0 = loc("again")\n') == ["syntax-error"]
+    assert codes(text + '#loc9 = loc("n"(#loc8))\n') == ["syntax-error"]
