@@ -33,7 +33,7 @@ def test_check_loads_no_bindings_for_tosa_and_func():
 
 
 def test_a_check_that_finds_nothing_loads_nothing_slow():
-    slow = ["dataclasses", "ctypes", "tempfile", "subprocess", "logging"]
+    slow = ["tosalint.diagnostics.record", "tosalint.shapes.gemm", "tempfile", "subprocess"]
     script = (
         f"import sys; sys.modules.update(dict.fromkeys({slow}));"
         "from tosalint.cli.main import main; main()"
