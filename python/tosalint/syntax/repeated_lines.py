@@ -132,13 +132,16 @@ class RepeatedLines:
 
     def _is_location(self, end: int, location: str) -> bool:
         reader = self._reader
-        before, reader.at = reader.at, end - len(location)
+        before, reader.at, aliases = reader.at, end - len(location), len(reader.aliases)
         try:
             if reader.trailing_location() != location:
                 return False
             self._location_texts[location.removeprefix("loc(")] = location
             return True
         except ReadError:
+            # An undefined alias is noted as reported, but this fault is not.
+            while len(reader.aliases) > aliases:
+                reader.aliases.popitem()
             return False
         finally:
             reader.at = before

@@ -10,6 +10,7 @@ import pytest
 
 from corpus import ILLEGAL, LEGAL, damaged, exported, fixtures
 from support import SPLIT, codes, process, tosalint, tosalint_opt, write
+from tosalint.syntax import reader
 
 COMMANDS = [
     ["check", "--target=TOSA-1.0+INT"],
@@ -67,3 +68,19 @@ def test_every_command(samples, seeds):
             print(f"seed {seed}: {command}")
             statuses.add(tosalint(command, "model.mlir", *flags).status)
     assert statuses == {0, 1, 2}
+
+
+def test_the_readers_short_cuts_change_no_diagnostic(seeds, monkeypatch):
+    for seed in seeds(150):
+        rng = random.Random(f"short cuts {seed}")
+        # With each op twice, the second function is all repeated lines.
+        model = rng.choice(exported())
+        start, end = model.index("  func.func"), model.rindex("\n} loc(") + 1
+        twice = model[:end] + model[start:end].replace("@main", "@again") + model[end:]
+        text = damaged(twice.replace("\n", rng.choice(["\n", "\r\n"])), rng)
+        quick = tosalint("check", write(text), "--target=TOSA-1.0+INT", "--format=json")
+        with monkeypatch.context() as patch:
+            patch.setattr(reader.RepeatedLines, "read", lambda *_: None)
+            patch.setattr(reader, "plain_locations", lambda *_: [])
+            plain = tosalint("check", "model.mlir", "--target=TOSA-1.0+INT", "--format=json")
+        assert quick == plain, text

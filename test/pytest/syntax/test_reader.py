@@ -246,3 +246,8 @@ def test_the_short_cuts_give_the_locations_of_the_plain_way(newline):
     assert stacks(text) == stacks(text.replace("loc(", "loc( "))
     assert codes(text + '#loc0 = loc("again")\n') == ["syntax-error"]
     assert codes(text + '#loc9 = loc("n"(#loc8))\n') == ["syntax-error"]
+
+
+@pytest.mark.parametrize("location", ["loc(#loc?)", 'loc("layer"(#gone))'])
+def test_a_bad_location_on_a_repeated_line(location):
+    assert codes(body(f"%y = {EXP}", f"%z = {EXP} {location}")) == ["syntax-error"]
