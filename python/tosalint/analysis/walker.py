@@ -16,7 +16,7 @@ from tosalint.analysis.result import Options, Result
 from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols, table_of
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.progress import stage
-from tosalint.diagnostics.text import suggestion
+from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.attributes import Signature
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
@@ -32,7 +32,6 @@ from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 
 _MOST_CALL_DEPTH = 1000
-_MOST_SUGGESTIONS = 20
 
 
 def analyse(root: Op, registry: Registry, options: Options | None = None) -> Result:
@@ -313,7 +312,7 @@ class _Walker:
     def symbol(self, name: str) -> Op | None:
         found = self._table.symbols.get(name)
         if found is None and self._table.complete:
-            is_early = len(self._failures.ops) < _MOST_SUGGESTIONS
+            is_early = len(self._failures.ops) < MOST_SUGGESTIONS
             symbols = (f"@{symbol}" for symbol in self._table.symbols)
             help = suggestion(f"@{name}", symbols) if is_early else None
             message = f"refers to @{name}, which this module does not declare"

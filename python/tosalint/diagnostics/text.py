@@ -7,6 +7,8 @@ from itertools import islice
 from tosalint.diagnostics.position import Excerpt
 
 _MOST_CANDIDATES = 300
+MOST_SUGGESTIONS = 20
+"""For one kind of mistake in a file."""
 _STYLES = {"error": "1;31", "warning": "1;35", "note": "1;36", "help": "1;32", "place": "1"}
 # CI runners obey `::name::` at the start of a line, and `##[name]` or `##vso[` anywhere in it.
 _RUNNER_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\w*\[)")

@@ -5,13 +5,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.text import suggestion
+from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.graph.types import UNKNOWN, Type, may_be_equal
 from tosalint.syntax.cursor import ReadError
 from tosalint.syntax.statements import Use
-
-_MOST_SUGGESTIONS = 20
 
 
 class _Forward(NamedTuple):
@@ -58,7 +56,7 @@ class Scopes:
     def close(self) -> None:
         for name, (_, offset, _) in self.forward.items():
             if (group := name.partition("#")[0]) not in self.excused:
-                few = len(self._faults) < _MOST_SUGGESTIONS
+                few = len(self._faults) < MOST_SUGGESTIONS
                 problem = (
                     f"{group} has no such result" if group in self.values else "is not defined"
                 )

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 
-from tosalint.diagnostics.text import listed, suggestion
+from tosalint.diagnostics.text import MOST_SUGGESTIONS, listed, suggestion
 from tosalint.graph.attributes import Attribute, Signature
 from tosalint.graph.numbers import FLOAT_NAMES
 from tosalint.graph.ops import MAX_RANK, MAX_SHAPE_LENGTH
@@ -47,6 +47,7 @@ def spell_signature(signature: Signature) -> str:
 class TypeReader(Cursor, ABC):
     def __init__(self, text: str) -> None:
         super().__init__(text)
+        self._undefined = 0
         self.aliases: dict[str, Attribute | None] = {}
         """By their names with ! or #. None stands for one that could not be read."""
         self._types: dict[str, Type] = {}
@@ -155,9 +156,10 @@ class TypeReader(Cursor, ABC):
 
     def alias(self, name: str, offset: int) -> Attribute:
         if name not in self.aliases:
-            known = [alias for alias in self.aliases if alias[0] == name[0]]
-            self.aliases[name] = None
-            raise ReadError(offset, f"the alias {name} is not defined", suggestion(name, known))
+            self.aliases[name], self._undefined = None, self._undefined + 1
+            known = (a for a, to in self.aliases.items() if a[0] == name[0] and to is not None)
+            help = suggestion(name, known) if self._undefined <= MOST_SUGGESTIONS else None
+            raise ReadError(offset, f"the alias {name} is not defined", help)
         if (found := self.aliases[name]) is None:
             raise EchoError(offset, name)
         return found

@@ -251,3 +251,8 @@ def test_the_short_cuts_give_the_locations_of_the_plain_way(newline):
 @pytest.mark.parametrize("location", ["loc(#loc?)", 'loc("layer"(#gone))'])
 def test_a_bad_location_on_a_repeated_line(location):
     assert codes(body(f"%y = {EXP}", f"%z = {EXP} {location}")) == ["syntax-error"]
+
+
+def test_an_undefined_alias_is_no_suggestion():
+    ops = (f"%y{n} = tosa.exp %x {{note = #alias{n}}} : ({T}) -> {T}" for n in range(2))
+    assert [found["help"] for found in diagnostics(body(*ops))] == [None, None]
