@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from typing import Any
 
 from tosalint.features.casts import CAST
 from tosalint.graph.ops import MODULE, Block, Op, Value
@@ -14,6 +15,8 @@ from tosalint.syntax.cursor import STRING
 LEAST_REPEATS = 500
 _MOST_STEERING = 1024
 """Upstream's verifiers look into constants, but not into one as large as a weight."""
+_BATCH = 256
+_END = object()
 _INDENT = " " * 4
 _RESULTS = re.compile(rf"{_INDENT}(?:%([\w$.-]+)(:\d+)? = )?")
 _OPERANDS = re.compile(rf'(?:{STRING}|[^%"])*+(%[^\s,)]+(?:, %[^\s,)]+)*)')
@@ -60,18 +63,21 @@ class Repeats:
 
     def _find(self, block: Block) -> None:
         kinds: dict[Value, object] = {value: value.type.text for value in block.arguments}
-        seen: dict[object, Op] = {}
+        tree: dict[object, Any] = {}
+        """By the template, and then by the kind of each operand."""
         kind_of, firsts = kinds.get, self._firsts
         for op in block.ops:
-            key = (op.template, *map(kind_of, op.operands))
-            if first := seen.get(key):
+            node = tree.get(op.template) or tree.setdefault(op.template, {})
+            for value in op.operands:
+                node = node.get(kind := kind_of(value)) or node.setdefault(kind, {})
+            if first := node.get(_END):
                 firsts[op], kinds[op.results[0]] = first, op.template
             elif len(op.results) == 1 and op.dialect == "tosa":
                 constant = constant_behind(op.results[0])
                 is_weight = constant is not None and constant.count > _MOST_STEERING
                 kinds[op.results[0]] = op.results[0].type.text if is_weight else op.template
                 if not is_weight:
-                    seen[key] = op
+                    node[_END] = op
             else:
                 kinds.update((value, value) for value in op.results)
 
@@ -81,13 +87,14 @@ class Repeats:
         blocks = self._blocks[::-1]
         for line in lines:
             is_in_function = blocks and line.startswith(_INDENT)
-            text = self._block(blocks.pop(), line, lines) if is_in_function else line
-            yield text.encode(errors="surrogateescape")
+            for text in self._block(blocks.pop(), line, lines) if is_in_function else [line]:
+                yield text.encode(errors="surrogateescape")
 
-    def _block(self, block: Block, line: str, lines: Iterator[str]) -> str:
+    def _block(self, block: Block, line: str, lines: Iterator[str]) -> Iterator[str]:
         names = {value: f"%arg{value.index}" for value in block.arguments}
         stencils: dict[Op, tuple[str, str]] = {}
-        name_of, firsts, number, out = names.__getitem__, self._firsts, 0, []
+        name_of, firsts, number = names.__getitem__, self._firsts, 0
+        out: list[str] = []
         for op in block.ops:
             if first := firsts.get(op):
                 head, tail = stencils[first]
@@ -97,6 +104,9 @@ class Repeats:
                     used.append(names[value])
                 out.append(f"    {name} = {head}{', '.join(used)}{tail}")
                 number += 1
+                if not number % _BATCH:
+                    yield "".join(out)
+                    out.clear()
                 continue
             line = line or next(lines)
             results = _RESULTS.match(line)
@@ -111,4 +121,4 @@ class Repeats:
                 lead += f"{name}{results[2] or ''} = "
                 names.update((v, f"{name}#{v.index}" if results[2] else name) for v in op.results)
             out.append(f"{lead}{head}{', '.join(map(name_of, op.operands))}{tail}")
-        return "".join(out)
+        yield "".join(out)
