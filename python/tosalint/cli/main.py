@@ -156,4 +156,4 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    launch("tosalint", run, failure=2)
+    launch("tosalint", run, failure=2, is_light=sys.argv[1:2] == ["check"])

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from typing import NoReturn, TextIO
 
 from tosalint.mlir.bundled import Process
@@ -26,8 +27,13 @@ def describe_failure(error: Exception) -> str:
 
 
 def launch(
-    name: str, run: Callable[[list[str]], int], failure: int, is_server: bool = False
+    name: str,
+    run: Callable[[list[str]], int],
+    failure: int,
+    is_server: bool = False,
+    is_light: bool = False,
 ) -> NoReturn:
+    """A light command seldom needs a library that can crash, so its guard waits until it does."""
     # Ctrl-C ends the process at once, also inside a long call into MLIR.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -35,16 +41,13 @@ def launch(
         _stream(sys.stdout, 1, os.O_RDONLY),
         _stream(sys.stderr, 2, os.O_WRONLY),
     )
+    shows_progress = not is_server and sys.platform != "win32" and sys.stderr.isatty()
     if sys.platform == "linux":
-        # The MLIR library can abort on odd input. A parent that only waits can still say so.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no status is kept
-        lifeline, held = os.pipe()
-        if child := os.fork():
-            end_with_me(child, lifeline)
-            os._exit(_wait(name, child, failure))
-        os.close(held)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if is_server or sys.platform == "win32" or not sys.stderr.isatty():
+        Process.guard = cache(partial(_guard, name, failure))
+        if shows_progress or not is_light:  # a timer would not pass to the child
+            Process.guard()
+    if not shows_progress:
         os._exit(_run(name, run, failure))
     from tosalint.cli.status_line import StatusLine
 
@@ -53,6 +56,16 @@ def launch(
     status = _run(name, run, failure)
     line.close()
     os._exit(status)
+
+
+def _guard(name: str, failure: int) -> None:
+    """The MLIR library can abort on odd input. Go on in a child, whose parent can still say so."""
+    lifeline, held = os.pipe()
+    if child := os.fork():
+        end_with_me(child, lifeline)
+        os._exit(_wait(name, child, failure))
+    os.close(held)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:

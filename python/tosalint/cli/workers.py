@@ -20,6 +20,7 @@ from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings import Settings
+from tosalint.mlir.bundled import Process
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
@@ -68,6 +69,7 @@ def _in_pool(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[li
 
 def check_files(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
     """The diagnostics of each file, in order."""
+    Process.guard()
     done = suspects = 0
     while done < len(paths):
         # After a crash, the files that may have caused it are tried one at a time.

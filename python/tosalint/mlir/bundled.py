@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -16,10 +17,13 @@ _DIALECT = "irdl.dialect @tosalint_parser { irdl.operation @sentinel {} }"
 class Process:
     is_ours = False
     """Whether a command of tosalint is running, and not a program that has imported it."""
+    guard: Callable[[], None] = staticmethod(lambda: None)
+    """Has a command survive a crash. Call it before the first library, thread or worker."""
 
 
 @cache
 def bundled_ir() -> Mlir:
+    Process.guard()
     core = import_module(f"{_LIBRARIES}._mlir")
     # On use, the bindings import NumPy and a module for each dialect, which doubles the start-up
     # time. A command needs neither.

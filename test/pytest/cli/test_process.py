@@ -135,3 +135,13 @@ def test_a_long_run_shows_progress_and_wipes_it(monkeypatch):
             lines[-1] = stroke + lines[-1][len(stroke) :]
     plain = process("tosalint", "check", "-", "--format=concise", text=pooled(7))
     assert [line.rstrip() for line in lines] == (plain.out + plain.err).split("\n")
+
+
+def test_check_survives_a_crash_of_the_bindings_that_it_loads_late():
+    script = (
+        "import os; from tosalint.mlir.upstream import foreign;"
+        "foreign.rejections = lambda _: os.abort(); from tosalint.cli.main import main; main()"
+    )
+    write(function("%x: f32", "%y = math.exp %x : f32"))
+    done = process("python", "-c", script, "check", "model.mlir")
+    assert (done.status, done.err.endswith("ran out of memory (SIGABRT)\n")) == (2, True)
