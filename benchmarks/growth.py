@@ -21,12 +21,12 @@ POOL = (
 SAME, REMAINDER = POOL.format(1), POOL.format(2)
 
 
-def chain(count, op, written=OPEN, name="@main", arguments=1, end=""):
+def chain(count, op, written=OPEN, name="@main", arguments=1):
     """Each op reads %x, the value before it. `#` is the op's number, and %a# an argument."""
     head = ", ".join(f"%{'a' if n else 'v'}{n}: {written}" for n in range(arguments))
     types = f"({', '.join([written] * op.count('%'))}) -> {written}"
     ops = (op.replace("%x", f"%v{n}").replace("#", str(n + 1)) for n in range(count))
-    body = "".join(f"%v{n + 1} = {text} : {types}{end}\n" for n, text in enumerate(ops))
+    body = "".join(f"%v{n + 1} = {text} : {types}\n" for n, text in enumerate(ops))
     return f"func.func {name}({head}) -> {written} {{\n{body}return %v{count} : {written}\n}}\n"
 
 

@@ -109,7 +109,7 @@ class Provenance:
 
     def _candidates(self, dim: _Dim) -> Iterator[_Dim]:
         frame, value, axis = dim
-        op = value.owner.parent if isinstance(value.owner, Block) else value.owner
+        op = value.maker
         description = self._registry.of(op) if op else None
         if op is None or description is None or description.role in ("call", "external"):
             return

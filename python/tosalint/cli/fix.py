@@ -8,7 +8,7 @@ from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.errors import DiagnosticError
+from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.text import counted
 from tosalint.driver.files import read_source
 from tosalint.driver.opening import check_source, open_pieces
@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
         rewritten.deliver(options)
     for line, _ in changes:
         say(line, sys.stderr)
-    errors = [diagnostic for diagnostic in left if diagnostic.severity == "error"]
+    errors = errors_in(left)
     complain(errors)
     rest = f"{counted(len(errors), 'error')} could not be fixed" if errors else "no errors remain"
     done = "would fix" if options.diff else "fixed"

@@ -15,6 +15,7 @@ def run(options: Namespace) -> int:
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
         found = driver.specialize(shapes, options.function)
         complain(found)
-        if not errors_in(found):
-            write_module(options.output, document, driver, options.syntax)
-    return int(bool(errors_in(found)))
+        if errors_in(found):
+            return 1
+        write_module(options.output, document, driver, options.syntax)
+    return 0

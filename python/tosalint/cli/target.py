@@ -5,6 +5,7 @@ from argparse import Namespace
 from tosalint.analysis.findings import Finding
 from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
+from tosalint.diagnostics.errors import errors_in
 from tosalint.diagnostics.machine import Json, diagnostic_json
 from tosalint.diagnostics.text import counted
 from tosalint.driver.document import Document
@@ -54,7 +55,7 @@ def _print(document: Document, answer: LeastTarget) -> None:
 
 def run(options: Namespace) -> int:
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        errors = [found for found in driver.verify() if found.severity == "error"]
+        errors = errors_in(driver.verify())
         answer = LeastTarget(None, {}, {}) if errors else least_target(driver.result)
         age = driver.age()
     if options.format == "json":

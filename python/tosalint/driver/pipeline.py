@@ -68,13 +68,10 @@ def _fix_strides(driver: Driver) -> list[Diagnostic]:
 
 
 def _verify(driver: Driver) -> list[Diagnostic]:
-    document, target = driver.document, driver.settings.target
+    target = driver.settings.target
     misfits = target_findings(driver.result, target, driver.is_waived) if target else ()
     found = [*driver.verify(), *driver.shown(misfits)]
-    is_whole = not document.faults() and Code.UNUSED_WAIVER not in driver.settings.ignored
-    if is_whole and document.waivers:
-        found += document.waivers.unused(_NOT_LOOKED_FOR | (set() if target else OF_TARGETS))
-    return found
+    return [*found, *driver.unused_waivers(_NOT_LOOKED_FOR | (set() if target else OF_TARGETS))]
 
 
 class _Pass(NamedTuple):

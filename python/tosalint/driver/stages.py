@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.analysis.findings import Finding
@@ -11,7 +11,7 @@ from tosalint.analysis.structure import inexact_types, structure_faults
 from tosalint.analysis.symbols import table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, Code
-from tosalint.diagnostics.errors import raise_for_errors
+from tosalint.diagnostics.errors import errors_in, raise_for_errors
 from tosalint.driver.document import Document
 from tosalint.driver.settings import Settings
 from tosalint.features.attributes import stray_attributes
@@ -110,8 +110,7 @@ class Driver:
 
     def errors(self) -> list[Diagnostic]:
         """Those that no rewrite can mend."""
-        objections = [found for found in self._objections() if found.severity == "error"]
-        return [*self._own_verdict().blocking, *objections]
+        return [*self._own_verdict().blocking, *errors_in(self._objections())]
 
     def verify(self) -> list[Diagnostic]:
         verdict = self._own_verdict()
@@ -134,11 +133,15 @@ class Driver:
             unchecked |= {Code.UNSPECIFIED_TYPE}
         else:
             unchecked |= OF_TARGETS
+        return [*found, *self.unused_waivers(unchecked)]
+
+    def unused_waivers(self, unchecked: Container[str]) -> Iterable[Diagnostic]:
+        """Ask last. `unchecked` are the codes that this run has not looked for."""
+        waivers = self.document.waivers
         # A statement that cannot be read may be the one that a waiver is for.
-        is_whole = not self.document.faults() and Code.UNUSED_WAIVER not in self.settings.ignored
-        if is_whole and self.document.waivers:
-            found += self.document.waivers.unused(unchecked)
-        return found
+        if not waivers or self.document.faults() or Code.UNUSED_WAIVER in self.settings.ignored:
+            return ()
+        return waivers.unused(unchecked)
 
     def commit(self, patch: Patch, *, despite_errors: bool = False) -> list[Diagnostic]:
         """Check a patched copy of the root, and write it unless it has errors, which are given."""
@@ -254,7 +257,7 @@ class Driver:
             # If some sizes are legal, the given ones are the one mistake.
             advice = nearest_sizes(self.sizes(function.symbol)[0], shapes)
             return self.shown([result.errors[0]._replace(help=advice)]) if advice else errors
-        if errors := [found for found in self.verify() if found.severity == "error"]:
+        if errors := errors_in(self.verify()):
             return errors
 
         def entry_in(copy: Op) -> Op:

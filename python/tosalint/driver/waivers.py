@@ -30,7 +30,7 @@ class Waivers:
         self._all: list[_Waiver] = []
         self._by_line: dict[int | None, list[_Waiver]] = {}
         self._used: set[_Waiver] = set()
-        ops = list(reader.root.walk())[reader.is_wrapped :]
+        ops = reader.root.walk()[reader.is_wrapped :]
         starts = [op.start for op in ops]
         for comment in re.finditer(rf"{STRING}|({COMMENT})", reader.text):
             for found in _WAIVER.finditer(reader.text, *comment.span()) if comment[1] else ():

@@ -6,7 +6,7 @@ from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.features.casts import CAST, Casts
-from tosalint.graph.ops import RETURN_OF, Block, Op, Value
+from tosalint.graph.ops import RETURN_OF, Op, Value
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims, ShapeType, TensorType, Type, dims_of
 from tosalint.rules.description import Description
@@ -169,8 +169,7 @@ class _Refinement:
         """Whether only a cast can give a user what is known of the value, and one is wanted."""
         if self._static is None or value.owner in self._result.callees:
             return value.owner in self._result.callees
-        maker = value.owner.parent if isinstance(value.owner, Block) else value.owner
-        rule = self._result.registry.of(maker) if maker else None
+        rule = self._result.registry.of(value.maker) if value.maker else None
         return bool(
             rule and rule.schema.is_foreign and rule.name not in self._result.registry.added
         )

@@ -251,11 +251,8 @@ def peak_memory(analysis: Result, frame: Frame, speller: Speller) -> Peak:
 def over_limit(size: int, op: Op, largest: Sequence[tuple[Value, Count]], limit: int) -> Finding:
     message = f"needs {size:,} bytes of live activations, but the limit is {limit:,}"
     remarks = [
-        Remark(
-            owner.parent if isinstance(owner, Block) else owner,
-            f"{value.name or 'this result'} takes {taken:,} of them",
-        )
+        Remark(maker, f"{value.name or 'this result'} takes {taken:,} of them")
         for value, taken in largest
-        if (owner := value.owner) and isinstance(taken, int)
+        if (maker := value.maker) and isinstance(taken, int)
     ]
     return Finding(op, Code.MEMORY_LIMIT, message, remarks=remarks)

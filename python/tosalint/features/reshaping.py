@@ -15,11 +15,15 @@ Entry = int | tuple[Value, int]
 """A size, or a value and the axis that has it."""
 
 
+def axis_attribute(axis: int) -> Number:
+    return Number(axis, element_named("i32"))
+
+
 def joined_shape(patch: Patch, user: Op, entries: Sequence[Entry]) -> Value:
     def part(entry: Entry) -> Value:
         if isinstance(entry, int):
             return patch.shape(user, [entry])
-        axis = {"axis": Number(entry[1], element_named("i32"))}
+        axis = {"axis": axis_attribute(entry[1])}
         return patch.insert(user, "tosa.dim", [entry[0]], ShapeType(1), axis)
 
     return patch.insert(user, "tosa.concat_shape", [*map(part, entries)], ShapeType(len(entries)))

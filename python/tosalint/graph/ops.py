@@ -60,6 +60,11 @@ class Value:
         self.name = name
         """As a use spells it."""
 
+    @property
+    def maker(self) -> Op | None:
+        """The op whose result this is, or whose block has it as an argument."""
+        return self.owner.parent if isinstance(self.owner, Block) else self.owner
+
 
 class Block:
     source: Block | None = None

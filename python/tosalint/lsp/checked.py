@@ -58,7 +58,7 @@ class Module:
     def ops(self) -> dict[int, Op]:
         """As they were read, by where their names stand."""
         reader = self.document.reader
-        return {op.offset: op for op in [*reader.root.walk()][reader.is_wrapped :]}
+        return {op.offset: op for op in reader.root.walk()[reader.is_wrapped :]}
 
 
 class Checked:

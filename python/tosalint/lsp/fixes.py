@@ -7,9 +7,8 @@ from functools import cache
 from lsprotocol import types
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
-from tosalint.diagnostics.errors import DiagnosticError
+from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.record import Diagnostic
-from tosalint.diagnostics.report import Report
 from tosalint.driver.document import WAIVER_MARK
 from tosalint.features.strides import Repair, plan_repairs, repaired
 from tosalint.graph.ops import Op
@@ -42,7 +41,7 @@ def _strides(module: Module, op: Op, plan: Sequence[Repair]) -> Iterator[Fix]:
 
 def _upgrade(checked: Checked) -> Iterator[Fix]:
     old = [module for module in checked.modules if module.document.is_old]
-    if all(Report(tuple(module.driver.upgrade())).ok for module in old):
+    if not any(errors_in(module.driver.upgrade()) for module in old):
         yield "Upgrade to TOSA 1.0", [edit for module in old for edit in module.document.edits()]
 
 

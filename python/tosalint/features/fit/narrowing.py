@@ -5,6 +5,7 @@ from math import isfinite
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
+from tosalint.features.casts import CAST
 from tosalint.features.retyping import retyped
 from tosalint.graph import numbers
 from tosalint.graph.attributes import Elements, Number
@@ -54,11 +55,7 @@ def narrowed(
     patch, touched = retyped(root, lambda old: element if old.text == wide else old, convert)
     for op in touched:
         rule = registry.of(op)
-        if (
-            op.is_function
-            or (rule and rule.role in ("call", "terminator"))
-            or op.name == "tensor.cast"
-        ):
+        if op.is_function or (rule and rule.role in ("call", "terminator")) or op.name == CAST:
             continue
         if rule is None or not rule.is_tosa or rule.role == "external":
             refuse(op, "tosalint does not know what it computes")

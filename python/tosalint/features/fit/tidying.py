@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from tosalint.features.casts import CAST
 from tosalint.graph.attributes import Elements
 from tosalint.graph.numbers import is_float
 from tosalint.graph.ops import Op, Template
@@ -38,9 +39,7 @@ def tosa_constants(root: Op) -> tuple[Patch, list[Op]]:
 def without_idle_casts(root: Op, registry: Registry) -> tuple[Patch, list[Op]]:
     patch, changed = Patch(root), []
     for op in root.walk():
-        if not (
-            registry.role(op) == "conversion" or (op.name == "tensor.cast" and registry.of(op))
-        ):
+        if not (registry.role(op) == "conversion" or (op.name == CAST and registry.of(op))):
             continue
         source, result = op.operands[0].type, op.results[0].type
         if source == result:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, groupby
 from math import prod
 
+from tosalint.features.reshaping import axis_attribute
 from tosalint.features.resize.constants import MOST_ELEMENTS
-from tosalint.features.resize.editor import Editor, axis_attribute
+from tosalint.features.resize.editor import Editor
 from tosalint.features.resize.model import Model, Sizes, axis_of, body_of, sizes_of
 from tosalint.features.resize.request import RefusalError
 from tosalint.features.resize.samples import batched, condition_of, variable_of

@@ -3,19 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from tosalint.features.resize.model import Model, tensor_type
-from tosalint.graph.attributes import Attribute, Elements, Integers, Number
+from tosalint.graph.attributes import Attribute, Elements, Integers
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, TensorType, dims_of, element_named
+from tosalint.graph.types import Dims, TensorType, dims_of
 from tosalint.rules.quirks import constant_behind
 
 Notes = dict[str, list[Op]]
 """Each kind of change or assumption, with its ops."""
-
-
-def axis_attribute(axis: int) -> Number:
-    return Number(axis, element_named("i32"))
 
 
 class Editor:

@@ -25,7 +25,7 @@ def sizes_of(value: Value) -> Sizes:
     """Empty for what is no tensor."""
     dims = value.type.dims if isinstance(value.type, TensorType) else ()
     if dims is None or None in dims:
-        maker = value.owner.parent if isinstance(value.owner, Block) else value.owner
+        maker = value.maker
         assert maker is not None
         raise RefusalError(maker, f"has a value of type {value.type}, whose sizes are not known")
     return tuple(dim or 0 for dim in dims)

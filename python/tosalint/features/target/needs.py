@@ -120,7 +120,7 @@ def _of_site(site: Site, rule: Description) -> Iterator[Requirement]:
 
 
 def _uses_outer_values(op: Op) -> bool:
-    inner = list(op.walk())
+    inner = op.walk()
     owners: set[Op | Block | None] = {
         *inner,
         *(block for found in inner for block in found.blocks()),
