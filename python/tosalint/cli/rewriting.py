@@ -58,9 +58,9 @@ class Rewritten:
         elif edits and source.converted_to:
             with open(options.file, "rb") as file:
                 kind = sniff(source.name, file.read(8))
-            write_output(options.file, self._chunks(kind))
+            write_output(options.file, self._chunks(kind), options.file)
         elif edits:
-            write_output(options.file, _encoded(self._chunks(None), source.encoding))
+            write_output(options.file, _encoded(self._chunks(None), source.encoding), options.file)
 
     def _chunks(self, kind: str | None) -> Iterable[bytes]:
         if kind is None:
