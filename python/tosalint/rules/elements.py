@@ -23,9 +23,9 @@ def same_element(site: Site, first: str, *others: str) -> None:
     for name in others:
         element = site.element(name)
         # A reshape or slice has to change the axis or the scales of a per-axis type.
-        is_per_axis = "{" in element.text + wanted.text
-        differs = not may_be_equal(OtherType(element.text), OtherType(wanted.text))
-        if (element.quantized or wanted.quantized) and differs and not is_per_axis:
+        if not (element.quantized or wanted.quantized) or "{" in element.text + wanted.text:
+            continue
+        if not may_be_equal(OtherType(element.text), OtherType(wanted.text)):
             site.objection = f"{name} is {element.text}, but {first} is {wanted.text}"
 
 

@@ -55,9 +55,13 @@ class Model:
         self.constants: set[Value] = set()
         """The values that no input has a part in."""
         self.functions = [function]
+        listed = {function}
         for reached in self.functions:  # the list grows with the callees
             for op in reached.walk():
                 self._add(op)
+                if (callee := self.callee(op)) and callee not in listed:
+                    listed.add(callee)
+                    self.functions.append(callee)
 
     def _add(self, op: Op) -> None:
         self.ops.append(op)
@@ -67,8 +71,6 @@ class Model:
         is_pure = self.kind(op) not in (None, "state", "branch", "loop")
         if self.role(op) == "constant" or (is_pure and self.constants.issuperset(op.operands)):
             self.constants.update(op.results)
-        if (callee := self.callee(op)) and callee not in self.functions:
-            self.functions.append(callee)
 
     def role(self, op: Op) -> Role | None:
         return self.result.registry.role(op)
