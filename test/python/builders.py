@@ -18,6 +18,8 @@ def show(builder, *types, **options):
             except tosalint.DiagnosticError as error:
                 print(error.diagnostic.code, error.diagnostic.message)
                 print("ops inserted:", len(main.entry_block.operations))
+            except ValueError as error:
+                print("ValueError:", error)
             func.ReturnOp([])
         module.operation.verify()
         print(module)
@@ -51,6 +53,15 @@ for name in ("avg_pool2d", "avg_pool2d_adaptive", "max_pool2d", "max_pool2d_adap
 show(build.conv2d, "1x3x3x4x!quant.uniform<i8:f32, 0.5:-7>", "6x3x3x4xi8", "6xi32", weight_zp=2)
 # CHECK: tosa.conv2d {{.*}}acc_type = i48{{.*}} -> tensor<1x1x1x6xi48>
 show(build.conv2d, "1x3x3x4xi16", "6x3x3x4xi8", "6xi48")
+
+# A zero point that TOSA cannot take is refused, as 0 in its place gives other numbers.
+PER_AXIS = "2x1x1x4x!quant.uniform<i8<-127:127>:f32:0, {{0.5:{}, 2.5e-1:{}}}>"
+# CHECK: dense<3> : tensor<1xi8>
+show(build.conv2d, "1x3x3x4xi8", PER_AXIS.format(3, 3), "2xi32")
+# CHECK: ValueError: weight has zero points from 0 to 3
+show(build.conv2d, "1x3x3x4xi8", PER_AXIS.format(3, 0), "2xi32")
+# CHECK: zero-point 'tosa.conv2d' op input_zp is 7, but must be 0 for i16
+show(build.conv2d, "1x3x3x4x!quant.uniform<i16:f32, 0.5:7>", "6x3x3x4xi8", "6xi48")
 
 # CHECK: dim-mismatch 'tosa.conv2d' op input channels IC is 4 in input, but 2 in weight
 # CHECK-NEXT: ops inserted: 0

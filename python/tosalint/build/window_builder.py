@@ -25,7 +25,8 @@ from tosalint.rules.type_tables import entry
 from tosalint.rules.well_formed import MAX_I64
 from tosalint.syntax.spelling import entry_value
 
-_QUANT_ZERO_POINT = re.compile(r"!quant\.uniform<[^{]*, [^{:]+:(-?\d+)>")
+_QUANT_PARAMETERS = re.compile(r"!quant\.uniform<.*?:[a-z]\w*(?::\d+|:\{[^}]*\})?, (.*)>")
+_SCALE_AND_ZERO_POINT = re.compile(r"[^\s,{}:]+(?::(-?\d+))?")
 
 
 class _Constant:
@@ -123,8 +124,7 @@ class WindowBuilder:
             return
         element = self._tensor(tensor).element
         if given is None:
-            quantized = _QUANT_ZERO_POINT.fullmatch(str(self._operands[tensor].type.element_type))
-            given = int(quantized[1]) if quantized and element.is_int(8) else 0
+            given = _own_zero_point(tensor, str(self._operands[tensor].type.element_type))
         number = operator.index(given) if element.is_integer else float(given)
         if not _fits(number, element):
             raise ValueError(f"{name} is {number}, but must fit in {element}")
@@ -197,6 +197,17 @@ class WindowBuilder:
         dims = static_part(analysis.roots[0].facts[op.results[0]])
         result = sketch.convert.type_handle(TensorType(dims, model.element))
         return create(name, [result], operands, attributes=self._attributes, **place).result
+
+
+def _own_zero_point(tensor: str, element: str) -> int:
+    quantized = _QUANT_PARAMETERS.fullmatch(element)
+    found = {int(n or 0) for n in _SCALE_AND_ZERO_POINT.findall(quantized[1])} if quantized else {0}
+    if len(found) > 1:
+        raise ValueError(
+            f"{tensor} has zero points from {min(found)} to {max(found)}, "
+            "but TOSA takes one for the whole tensor; quantize it with one zero point"
+        )
+    return found.pop()
 
 
 def _fits(number: float, element: Element) -> bool:

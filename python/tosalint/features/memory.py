@@ -1,7 +1,7 @@
 """The most bytes of activations that are live at once, when the ops run in program order."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -106,6 +106,7 @@ class _Run:
         self._born: dict[_Buffer, int] = {}
         self._freed: dict[_Buffer, int] = {}
         self._uses = Counter[Value]()
+        self._accumulators: set[Value] = set()
         self._uses_left = Counter[_Buffer]()
         self._live: Size = 0
         self._step = 0
@@ -130,10 +131,23 @@ class _Run:
             if block is not region[0]:
                 self._bind(block.arguments, made := self._new(block.arguments))
                 self._own(made)
+            self._accumulators.update(filter(None, map(self._accumulator_of, block.ops)))
             for op in block.ops:
                 self._step += 1
                 self._op(op, block)
         _add_rival(self.rivals, start)  # last, so that an op is named if it needs as much
+
+    def _accumulator_of(self, op: Op) -> Value | None:
+        """A device rescales a convolution's sums as it makes them, and never stores them."""
+        analysis = self._model.analysis
+        if op.name != "tosa.rescale" or op in analysis.failed:
+            return None
+        sums, maker = op.operands[0], op.operands[0].owner
+        if not isinstance(maker, Op) or self._uses[sums] != 1 or maker in analysis.failed:
+            return None
+        site, rule = self._frame.sites.get(maker), analysis.registry.of(maker)
+        is_ahead = sums not in self._buffers  # and so in this very region
+        return sums if is_ahead and site and site.axes and rule and rule.macs else None
 
     def _new(self, values: Sequence[Value]) -> _Buffers:
         return [self._model.buffer(self._frame, value) for value in values]
@@ -163,11 +177,19 @@ class _Run:
         if len(terms_of(self._live)) > MOST_TERMS:  # nobody could read such a formula
             self._live = Solver.unknown()
 
+    def _read_by(self, op: Op) -> Iterator[Value]:
+        for value in _used_by(op):
+            yield from (
+                value.maker.operands if value in self._accumulators and value.maker else [value]
+            )
+
     def _op(self, op: Op, block: Block) -> None:
         analysis = self._model.analysis
         # An op whose error is ignored may lack the operands that its role implies.
         role = None if op in analysis.failed else analysis.registry.role(op)
-        used = [self._buffers.get(value) for value in _used_by(op)]
+        if not self._accumulators.isdisjoint(op.results):
+            return
+        used = [self._buffers.get(value) for value in self._read_by(op)]
         self._uses_left.subtract(buffer for buffer in used if buffer)
         is_definition = op.regions and (op.is_function or holds_symbols(op))
         if role == "constant" or is_definition or (keeps_constant(role) and used[0] is None):

@@ -150,3 +150,23 @@ def test_random_graphs_against_a_count_at_each_op_also_when_parts_are_callees(se
         lines[start:end] = [f"{', '.join(kept)} = {call}" if kept else call]
         outlined = callee + function(f"%x: {WIDE}", WEIGHT, *lines, returns=returns)
         assert peak(outlined)[0] == 1024 * max(counts), outlined
+
+
+def test_the_sums_of_a_convolution_count_only_if_more_than_a_rescale_reads_them():
+    image, sums = tensor([1, 8, 8, 4], "i8"), tensor([1, 8, 8, 4], "i32")
+    filters, byte, word = tensor([4, 1, 1, 4], "i8"), "tensor<1xi8>", "tensor<1xi32>"
+    constants = {"w": (1, filters), "z": (0, byte), "n": (30, byte), "b": (0, word)}
+    lines = [
+        *(
+            f'%{name} = "tosa.const"() {{values = dense<{value}> : {kind}}} : () -> {kind}'
+            for name, (value, kind) in constants.items()
+        ),
+        "%sums = tosa.conv2d %x, %w, %b, %z, %z {acc_type = i32, dilation = array<i64: 1, 1>, "
+        "pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : "
+        f"({image}, {filters}, {word}, {byte}, {byte}) -> {sums}",
+        "%y = tosa.rescale %sums, %b, %n, %b, %z {input_unsigned = false, output_unsigned = false, "
+        "per_channel = false, rounding_mode = SINGLE_ROUND, scale32 = true} : "
+        f"({sums}, {word}, {byte}, {word}, {byte}) -> {image}",
+    ]
+    assert peak(function(f"%x: {image}", *lines, returns=f"%y : {image}")) == (256 + 256, 7)
+    assert peak(function(f"%x: {image}", *lines, returns=f"%sums : {sums}")) == (256 + 1024, 6)
