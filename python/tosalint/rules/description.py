@@ -82,6 +82,12 @@ class Description(NamedTuple):
         return f"{self.parameters} {self.fixed}".split()
 
     @property
+    def has_effects(self) -> bool:
+        """Whether the op may do or read more than its results and operands show."""
+        is_seen = self.role in ("computation", "constant", "view", "conversion")
+        return self.contextual or self.schema.is_foreign or not (is_seen and self.schema.results)
+
+    @property
     def is_tosa(self) -> bool:
         return self.name.partition(".")[0] == "tosa"
 

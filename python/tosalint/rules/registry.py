@@ -63,3 +63,6 @@ class Registry:
 
     def role(self, op: Op) -> Role | None:
         return found.role if (found := self.of(op)) else None
+
+    def has_effects(self, op: Op) -> bool:
+        return found.has_effects if (found := self.of(op)) else True
