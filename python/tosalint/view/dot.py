@@ -10,6 +10,7 @@ from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.record import concise
 from tosalint.diagnostics.text import counted, printable
 from tosalint.graph.attributes import Integers, SymbolName
+from tosalint.view.paths import shareable
 from tosalint.view.picture import Picture
 from tosalint.view.scene import Group, Node, as_written
 
@@ -36,7 +37,8 @@ edge [{_FONT} fontsize=10.5 arrowsize=0.6 color="#8c959f" fontcolor="{_GREY}"]""
 
 def _text(text: str, most: int = _MOST_CHARACTERS) -> str:
     """For a label in Graphviz's HTML, where a backslash starts an escape too."""
-    text = printable(text if len(text) <= most else f"{text[: most - 3]}...")
+    text = shareable(text)
+    text = text if len(text) <= most else f"{text[: most - 3]}..."
     return escape(text, quote=False).replace("\\", "\\\\") or " "
 
 

@@ -10,7 +10,6 @@ from importlib.resources import files
 from string import Template
 
 from tosalint.analysis.findings import origin
-from tosalint.diagnostics.text import printable
 from tosalint.features.memory import peak_memory
 from tosalint.features.survey import spell_count
 from tosalint.graph.attributes import Enumerator, Integers, Number, SymbolName
@@ -19,11 +18,13 @@ from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import OtherType
 from tosalint.syntax.spelling import entry_value
 from tosalint.view.dot import as_svg, title_of
+from tosalint.view.paths import file_name, shareable
 from tosalint.view.picture import Fault, Picture
 from tosalint.view.scene import Node, as_written
 
 Rows = list[tuple[str, str]]
 _MOST_CHARACTERS = 200
+_MOST_READ = 5000
 _MOST_ROWS = 40
 _MOST_FAULTS = 1000
 _MOST_FUNCTIONS = 20
@@ -32,15 +33,17 @@ _PLAIN = (bool, str, Number, Integers, Enumerator, SymbolName, OtherType)
 
 
 def _short(text: str) -> str:
-    kept = text.partition("\0")[0][:_MOST_CHARACTERS]  # a gap stands for the bulk of a weight
-    return printable(kept if kept == text else f"{kept} ...")
+    kept, gap, _ = text[:_MOST_READ].partition("\0")  # a gap stands for the bulk of a weight
+    text = shareable(kept) + " ..." * bool(gap)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} ..."
 
 
 def _origin_rows(picture: Picture, op: Op) -> Rows:
     document = picture.document
     location = document.location(op)
     name, frames = location.stack(document.position(op)) if location else (None, [])
-    stack = [("called from" if n else "made at", spell_frame(f)) for n, f in enumerate(frames)]
+    places = (spell_frame(frame._replace(path=file_name(frame.path or ""))) for frame in frames)
+    stack = [("called from" if n else "made at", place) for n, place in enumerate(places)]
     return [*([("layer", name)] if name else []), *stack]
 
 
@@ -86,7 +89,7 @@ def _node_record(picture: Picture, node: Node) -> dict[str, object] | None:
     return {
         "title": _short(title_of(node) if node.value else node.op.name or title_of(node)),
         "line": picture.line_of(node),
-        "origin": made_from and printable(made_from),
+        "origin": made_from and shareable(made_from),
         "sections": _spelled(_sections(picture, node)),
         "macs": float(min(sum(layer.least[0] * layer.calls for layer in layers), 2**1000)),
         "bytes": float(min(max((layer.least[1] for layer in layers), default=0), 2**1000)),
@@ -100,10 +103,10 @@ def _fault_record(fault: Fault, numbers: dict[Node | None, int]) -> dict[str, ob
         "severity": diagnostic.severity,
         "code": diagnostic.code,
         "line": diagnostic.line,
-        "message": printable(diagnostic.message),
-        "details": [*map(printable, diagnostic.details)],
-        "notes": [[printable(n.message), n.line, numbers.get(node)] for n, node in notes],
-        "help": diagnostic.help and printable(diagnostic.help),
+        "message": shareable(diagnostic.message),
+        "details": [*map(shareable, diagnostic.details)],
+        "notes": [[shareable(n.message), n.line, numbers.get(node)] for n, node in notes],
+        "help": diagnostic.help and shareable(diagnostic.help),
         "node": numbers.get(fault.node),
         "trails": [[numbers.get(node) for node in trail] for trail in fault.trails],
     }
@@ -150,7 +153,7 @@ def as_page(picture: Picture) -> str:
     )
     script = "\n".join(scripts)
     return Template(page).substitute(
-        name=escape(printable(os.path.basename(picture.document.piece.source.name))),
+        name=escape(shareable(os.path.basename(picture.document.piece.source.name))),
         extent=escape(picture.extent or ""),
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         style=style,
