@@ -11,6 +11,7 @@ from tosalint import __version__
 from tosalint.cli.opt_flags import FLAGS, HELP, Flags, parse_flags
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.process import launch
+from tosalint.cli.rewriting import binary_kind, require_one_module
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.errors import DiagnosticError, RequestError
 from tosalint.diagnostics.record import Diagnostic, position_of
@@ -20,6 +21,7 @@ from tosalint.driver.files import read_source
 from tosalint.driver.pipeline import PASSES, Step, our_pass, parse_pipeline, upstream_pass
 from tosalint.driver.registries import registry_for
 from tosalint.driver.running import Checks, Output, run_pipeline
+from tosalint.driver.saving import as_flatbuffer, has_locations
 from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
@@ -28,6 +30,7 @@ from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.bundled import new_context
 from tosalint.mlir.upstream.passes import Message
+from tosalint.syntax.formats import BYTECODE, FLATBUFFER
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
@@ -88,6 +91,14 @@ def _output(flags: Flags) -> Output:
     )
 
 
+def _binary_kind(flags: Flags, source: Source) -> str | None:
+    """The format that the output has for no other reason than its name."""
+    target = flags.last("o") or "-"
+    if flags.has("emit-bytecode") and target.lower().endswith(".tosa"):
+        raise RequestError(f"'--emit-bytecode' contradicts the output '{target}'")
+    return None if flags.has("emit-bytecode") else binary_kind(target, source)
+
+
 def _dumps(flags: Flags, context: Mlir) -> Dumps:
     def passes(flag: str) -> frozenset[str]:
         names = [name for given in flags.values[flag] for name in given.split(",")]
@@ -137,12 +148,20 @@ def _run(flags: Flags) -> int:
     watcher, parts = Watcher(_dumps(flags, context), _write_dump), []
     checks = Checks(flags.switches.get("verify-each", True), flags.has("verify-roundtrip"))
     with read_source(flags.input) as source:
-        pieces = _pieces(source, flags)
+        pieces, kind = _pieces(source, flags), _binary_kind(flags, source)
+        if kind:
+            require_one_module(source, len(pieces))
         for piece in pieces:
             with watcher.timing("Parser"):
                 document = TextDocument(piece, registry)
             driver, watcher.messages = Driver(document, settings), []
+            if kind == FLATBUFFER:
+                output = output._replace(syntax="generic", with_locations=has_locations(document))
+            elif kind == BYTECODE:
+                output = output._replace(is_bytecode=True)
             found, chunks = run_pipeline(document, driver, steps, context, output, watcher, checks)
+            if kind == FLATBUFFER and chunks is not None:
+                chunks = as_flatbuffer(source.name, chunks, settings)
             if piece is not pieces[-1]:
                 with watcher.timing("Output"):
                     chunks = None if chunks is None else [b"".join(chunks)]

@@ -48,6 +48,8 @@ def write_output(path: str, chunks: Iterable[bytes], made_from: str = "-") -> No
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chunks)
         return
+    if os.path.basename(path) in ("", os.curdir, os.pardir):
+        raise RequestError(f"cannot write '{path}': the output must be the name of a file")
     try:
         old = os.stat(path) if os.path.exists(path) else None
         is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))

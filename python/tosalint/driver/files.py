@@ -1,10 +1,10 @@
 """Opens whatever a user's tools wrote. All commands read through here."""
 
-import codecs
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain
@@ -14,9 +14,11 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.progress import stage
+from tosalint.mlir.programs import NO_ROOM, no_room
 from tosalint.rules.registry import Registry
 from tosalint.syntax import limits
-from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff
+from tosalint.syntax.encoding import as_utf8
+from tosalint.syntax.formats import FLATBUFFER, not_text, sniff
 from tosalint.syntax.source import Source
 from tosalint.syntax.streaming import read_text
 from tosalint.syntax.weights import CHUNK
@@ -43,8 +45,11 @@ def read_source(path: str) -> Source:
             if source.weights.is_in(file):
                 opened.pop_all()
             return source
+    except UnicodeError:
+        raise not_text(name) from None
     except OSError as error:
-        message = f"cannot read this file: {error.strerror or error}"
+        cause = no_room(error) if error.errno in NO_ROOM else error.strerror or error
+        message = f"cannot read this file: {cause}"
         raise refusal(Code.UNREADABLE_FILE, message, Position(name)) from None
 
 
@@ -58,14 +63,22 @@ def _read(name: str, file: BinaryIO, can_seek: bool) -> Source:
         help = "copy or export it again"
         raise refusal(Code.TRUNCATED_FILE, "this file is empty", Position(name), help)
     kind, chunks = sniff(name, head), chain([head], _chunks(file))
-    if kind in (BYTECODE, FLATBUFFER):
-        return _converted(name, kind, chunks)
-    if kind.startswith("utf-8"):
-        source = read_text(name, chunks, file if can_seek else None)
+    if kind:
+        source = _converted(name, kind, chunks)
     else:
-        source = read_text(name, (t.encode() for t in codecs.iterdecode(chunks, kind, "replace")))
-    source.encoding = kind
+        text = as_utf8(chunks, head)
+        source = read_text(
+            name, _unless_binary(name, text), file if can_seek and text is chunks else None
+        )
+    source.head = head[:8]
     return source
+
+
+def _unless_binary(name: str, text: Iterable[bytes]) -> Iterator[bytes]:
+    for number, chunk in enumerate(text):
+        if number == 0 and re.search(rb"[\0-\x08]", chunk[:512].rstrip(b"\0") or chunk):
+            raise not_text(name)
+        yield chunk
 
 
 def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:

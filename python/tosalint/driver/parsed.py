@@ -1,6 +1,6 @@
 """A text document as a module of the bindings, for upstream's passes and printers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
@@ -45,6 +45,8 @@ class ParsedDocument(LiveDocument):
 
     def _spell_place(self, offset: int) -> str:
         source, start = self.text.piece[:2]
+        if source.converted_to:  # its lines are in no file
+            return "loc(unknown)"
         line, column = source.line_and_column(start + offset)
         return f"loc({spell_string(source.name.encode(errors='replace').decode())}:{line}:{column})"
 
@@ -66,3 +68,12 @@ class ParsedDocument(LiveDocument):
         syntax = (syntax or self.text.syntax) if is_safe else "generic"
         yield from printing.as_text(self.module, syntax, self.registry.schemas, **options)
         yield from self.text.reader.weights.refilled(self._printer.sections(external=True))
+
+    def as_bytecode(self) -> Iterable[bytes]:
+        """Raises DiagnosticError."""
+        if not any(section.is_external for section in self.text.reader.sections):
+            return [printing.as_bytecode(self.module)]
+        from tosalint.mlir.bytecode import from_text
+
+        text = self.as_text("generic", enable_debug_info=True)
+        return from_text(text, Position(self.text.piece.source.name))

@@ -20,7 +20,6 @@ from tosalint.driver.watching import Watcher
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.bundled import new_context
-from tosalint.mlir.printing import as_bytecode
 from tosalint.mlir.upstream.passes import run_passes
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.streaming import read_text
@@ -112,7 +111,7 @@ class _Run:
         live = self._placed_run(driver, later)
         if live is None or (self._checks.round_trip and not self._passes(_round_trip(live))):
             return None
-        return [as_bytecode(live.module)] if output.is_bytecode else output.text_of(live)
+        return live.as_bytecode() if output.is_bytecode else output.text_of(live)
 
     def _ours(
         self,

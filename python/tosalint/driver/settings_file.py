@@ -4,6 +4,7 @@ Users keep these files across releases. A key may be added, or take a further ki
 none is ever renamed, dropped or given another meaning.
 """
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -15,6 +16,7 @@ from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed, suggestion
 from tosalint.driver.settings import Settings, ignored_codes
 from tosalint.features.target.names import parse_target
+from tosalint.syntax.encoding import UTF8, as_utf8
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -87,9 +89,10 @@ def _read(path: str) -> SettingsFile | None:
         raise RequestError(f"cannot read the settings in {path}: {error.strerror}") from None
     if len(data) > _MOST_BYTES:
         raise RequestError(f"{path} is above the limit of {_MOST_BYTES >> 20} MiB for settings")
-    from json import detect_encoding
-
-    text = re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data), "replace"))
+    try:
+        text = io.TextIOWrapper(io.BytesIO(b"".join(as_utf8([data], data))), UTF8, "replace").read()
+    except UnicodeError as error:
+        raise RequestError(f"{path} is not valid TOML: {error}") from None
     is_shared = os.path.basename(path) == _SHARED
     if is_shared and "tosalint" not in text:
         return None  # its mistakes are not ours to report
@@ -125,8 +128,10 @@ class _Table(NamedTuple):
             with self._at("target", "in 'target', "):
                 target = parse_target(values["target"])
         if values.get("exclude"):
+            from tosalint.driver.exclusions import patterns
+
             with self._at("exclude", "in 'exclude', "):
-                excluded = _patterns(values["exclude"])
+                excluded = patterns(values["exclude"])
         signatures = tuple(values.get("signatures", {}).items())
         for name, signature in signatures:
             with self._at(name):
@@ -158,15 +163,6 @@ def _check_entry(key: str, value: object) -> None:
         import json
 
         raise RequestError(f"'{key}' is {json.dumps(value, default=str):.80}, but must be {wanted}")
-
-
-def _patterns(lines: list[str]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", line) for line in lines)
-    except (ValueError, re.error) as error:
-        raise RequestError(f"a pattern cannot be read: {error}") from None
 
 
 def _check_signature(name: str, text: object) -> None:

@@ -14,10 +14,10 @@ from tosalint.features.target.check import breach
 from tosalint.features.target.names import ATTRIBUTE, DRAFT, VERSIONS, Target
 from tosalint.features.target.needs import requirements
 from tosalint.graph import numbers
-from tosalint.graph.attributes import Elements, Number, Unread
+from tosalint.graph.attributes import Elements, Integers, Number, Unread
 from tosalint.graph.ops import Op, Template
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Element, TensorType, element_named
+from tosalint.graph.types import Element, TensorType, dims_of, element_named
 from tosalint.rules.registry import Registry
 
 
@@ -34,6 +34,18 @@ def _obstacle(op: Op, message: str, cause: str, help: str) -> Finding:
     return Finding(op, Code.TARGET_UNSUPPORTED, message, help=help, cause=cause)
 
 
+def _too_wide(op: Op) -> int | None:
+    """A dim, or a number of a list such as a stride, that does not fit in the format's 32 bits."""
+    values = [*op.results, *(value for block in op.blocks() for value in block.arguments)]
+    found = [dim or 0 for value in values for dim in dims_of(value.type) or ()]
+    for name, value in op.attributes.items() if op.dialect == "tosa" else ():
+        if isinstance(value, Integers):
+            found += value.values
+        elif isinstance(value, Elements) and name == "var_shape":
+            found += value.integers() or ()
+    return next((number for number in found if not -(2**31) <= number < 2**31), None)
+
+
 def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
     for function in functions_in(root)[1:]:
         help = "inline the calls with `tosalint-opt --inline --symbol-dce`"
@@ -42,6 +54,9 @@ def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
         )
     for op in root.walk():
         rule = registry.of(op)
+        if number := _too_wide(op):
+            message = f"has the number {number}, but a .tosa file holds sizes in 32 bits"
+            yield _obstacle(op, message, "a size past 32 bits", "write it as text or as bytecode")
         for value in op.attributes.values():
             if isinstance(value, Elements) and value.is_resource and value.is_elided():
                 yield _obstacle(

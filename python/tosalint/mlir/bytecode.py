@@ -1,4 +1,4 @@
-"""Turns MLIR bytecode into text, with the programs that ship in wheels.
+"""Turns MLIR bytecode into text and back, with the programs that ship in wheels.
 
 They run as processes of their own, without their verifiers, so invalid IR does no harm.
 """
@@ -6,16 +6,18 @@ They run as processes of their own, without their verifiers, so invalid IR does 
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.graph.ops import Syntax
+from tosalint.mlir import bytecode_layout as layout
 from tosalint.mlir.bundled import bundled_opt, tosa_tool
 from tosalint.mlir.flatbuffer import INSTALL
-from tosalint.mlir.programs import complaint_of
-from tosalint.mlir.upstream.wording import BYTECODE_CUT_SHORT, BYTECODE_VERSION
+from tosalint.mlir.programs import complaint_of, converted
+from tosalint.mlir.upstream.wording import BYTECODE_ALIGNMENT, BYTECODE_CUT_SHORT, BYTECODE_VERSION
 
 _UNVERIFIED = (
     "--mlir-very-unsafe-disable-verifier-on-parsing",
@@ -23,6 +25,8 @@ _UNVERIFIED = (
     "--mlir-print-op-generic",
     "--mlir-print-debuginfo",
 )
+_LENIENT = "--allow-unregistered-dialect"
+_EXTERNAL = b"\n  external_resources: {\n"
 # The bindings know more dialects than the bundled program, but they always verify.
 _WITH_BINDINGS = """\
 import sys
@@ -40,24 +44,57 @@ def _readers() -> Iterator[tuple[str | None, list[str], Syntax]]:
     yield sys.executable, ["-P", "-c", _WITH_BINDINGS], "dictionary"
     yield newer, [*_UNVERIFIED], "keyword"
     # A reader that does not know an op drops its attributes, so that is the last resort.
-    yield bundled, [*_UNVERIFIED, "--allow-unregistered-dialect"], "dictionary"
-    yield newer, [*_UNVERIFIED, "--allow-unregistered-dialect"], "keyword"
+    yield bundled, [*_UNVERIFIED, _LENIENT], "dictionary"
+    yield newer, [*_UNVERIFIED, _LENIENT], "keyword"
 
 
 def to_text(name: str, source: Path, output: Path, with_attributes: Iterable[str]) -> Syntax:
     """Both paths are in one folder; the named ops must have attributes. Raises DiagnosticError."""
     stripped = re.compile(rf'"(?:{"|".join(with_attributes)})"\([^)]*\)(?! <?\{{| \()'.encode())
-    complaints = []
-    for program, flags, syntax in _readers():
-        if program:
-            command = [program, *flags, source.name, "-o", output.name]
-            complaint = complaint_of(command, str(source.parent))
-            if complaint is None and "--allow-unregistered-dialect" not in flags:
-                return syntax
-            if complaint is None and not stripped.search(output.read_bytes()):
-                return syntax
-            complaints.append(complaint or "it has an op that they lack")
-    raise _bytecode_refusal(name, source.read_bytes(), complaints[0])
+    complaints, is_unaligned = [], False
+
+    def complaint_from(*command: str) -> str | None:
+        nonlocal is_unaligned
+        complaint = complaint_of([*command, source.name, "-o", output.name], str(source.parent))
+        if complaint and BYTECODE_ALIGNMENT.search(complaint) and not is_unaligned:
+            parts, is_unaligned = layout.unaligned(source.read_bytes()), True
+            with source.open("wb") as file:
+                file.writelines(parts)
+            return complaint_from(*command)
+        if complaint is None and is_unaligned:
+            output.write_bytes(layout.realigned(output.read_bytes()))
+        return complaint
+
+    def with_external_resources() -> str | None:
+        """The bindings drop them. The bundled program prints them whatever the ops are."""
+        text = output.read_bytes()
+        complaint = complaint_from(bundled_opt() or "", *_UNVERIFIED, _LENIENT)
+        resources = output.read_bytes().rpartition(_EXTERNAL)[2] if complaint is None else b""
+        output.write_bytes(b"".join([text, b"\n{-#", _EXTERNAL, resources]))
+        return complaint
+
+    with suppress(LookupError):
+        for program, flags, syntax in _readers():
+            if program:
+                complaint = complaint_from(program, *flags)
+                is_lossy = complaint is None and _WITH_BINDINGS in flags
+                if is_lossy and layout.has_external_resources(source.read_bytes()):
+                    complaint = with_external_resources()
+                if complaint is None and not (
+                    _LENIENT in flags and stripped.search(output.read_bytes())
+                ):
+                    return syntax
+                complaints.append(complaint or "it has an op that they lack")
+    raise _bytecode_refusal(name, source.read_bytes(), [*complaints, "it is damaged"][0])
+
+
+def from_text(text: Iterable[bytes], place: Position) -> list[bytes]:
+    """For a module with external resources, which the bindings drop. Raises DiagnosticError."""
+    command = [bundled_opt() or "", *_UNVERIFIED, "--emit-bytecode"]
+    if isinstance(made := converted(command, text), str):
+        message = f"the external_resources of this module cannot be kept in bytecode: {made}"
+        raise refusal(Code.PASS_FAILED, message, place, "write it as text, or remove them")
+    return [made]
 
 
 def _bytecode_refusal(name: str, data: bytes, complaint: str) -> DiagnosticError:
@@ -78,21 +115,8 @@ def _bytecode_refusal(name: str, data: bytes, complaint: str) -> DiagnosticError
 
 def _is_whole(data: bytes) -> bool:
     """Whether each section of a bytecode file is as long as its header says."""
-    at = data.find(b"\0", 5) + 1
-
-    def number() -> int:
-        nonlocal at
-        width = (data[at] & -data[at]).bit_length() or 9
-        raw = int.from_bytes(data[at : at + width], "little")
-        at += width
-        return raw >> min(width, 8)
-
     try:
-        while 0 < at < len(data):
-            aligned, at = data[at] & 0x80, at + 1
-            length = number()
-            alignment = number() if aligned else 1
-            at += -at % (alignment or 1) + length
-    except IndexError:
+        layout.sections(data)
+    except LookupError:
         return False
-    return at == len(data)
+    return True

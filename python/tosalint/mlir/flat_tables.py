@@ -1,6 +1,7 @@
 """The few fields of a .tosa flatbuffer that tosalint reads or changes itself; see its tosa.fbs."""
 
 import struct
+from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 from heapq import heappop, heappush
 from mmap import mmap
@@ -9,7 +10,7 @@ from typing import NamedTuple
 _VERSION, _REGIONS, _WRITER, _COMPATIBILITY = 0, 1, 2, 3  # of the graph
 _BLOCKS = 1  # of a region
 _OPERATORS, _BLOCK_INPUTS = 1, 3  # of a block
-_INPUTS, _OUTPUTS = 3, 4  # of an operator
+_INPUTS, _OUTPUTS, _LOCATION = 3, 4, 5  # of an operator
 _MINOR, _PATCH, _DRAFT = 1, 2, 3  # of a version
 
 
@@ -20,7 +21,7 @@ class DamageError(Exception):
 class _Place(NamedTuple):
     """That of a table, a vector or a string."""
 
-    data: mmap
+    data: mmap | bytearray
     at: int
 
     def number(self, kind: str, at: int) -> int:
@@ -47,9 +48,11 @@ class _Place(NamedTuple):
     def items(self, index: int) -> list["_Place"]:
         return [self.behind(link) for link in self.links(index)]
 
+    def text(self) -> bytes:
+        return bytes(self.data[self.at + 4 : self.at + 4 + self.number("<I", self.at)])
+
     def names(self, index: int) -> list[bytes]:
-        starts = (string.at + 4 for string in self.items(index))
-        return [self.data[at : at + self.number("<I", at - 4)] for at in starts]
+        return [string.text() for string in self.items(index)]
 
     def release(self) -> tuple[int, int]:
         """The major and minor number of a version, which are -1 if they are left out."""
@@ -60,7 +63,7 @@ class _Place(NamedTuple):
 class FlatGraph:
     """Its methods raise DamageError."""
 
-    def __init__(self, data: mmap) -> None:
+    def __init__(self, data: mmap | bytearray) -> None:
         self._root = _Place(data, 0).behind(0)
         version = self._root.child(_VERSION)
         if version is None or min(version.release()) < 0:
@@ -79,10 +82,18 @@ class FlatGraph:
                 self._version.number(kind, at)
                 struct.pack_into(kind, self._root.data, at, value)
 
+    def _blocks(self) -> list[_Place]:
+        return [block for region in self._root.items(_REGIONS) for block in region.items(_BLOCKS)]
+
+    def shorten_locations(self, shorter: Callable[[bytes], bytes]) -> None:
+        for operator in (found for block in self._blocks() for found in block.items(_OPERATORS)):
+            if (location := operator.child(_LOCATION)) and (string := location.child(0)):
+                new = shorter(old := string.text())
+                struct.pack_into(f"<I{len(old)}s", string.data, string.at, len(new), new)
+
     def sort_operators(self) -> None:
         """Put each behind those that make its inputs, and otherwise keep their order."""
-        regions = self._root.items(_REGIONS)
-        if not (blocks := [block for region in regions for block in region.items(_BLOCKS)]):
+        if not (blocks := self._blocks()):
             raise DamageError("it has no graph")
         for block in blocks:
             operators = block.items(_OPERATORS)

@@ -1,10 +1,22 @@
 """Runs other programs, and has every child process end when its parent does."""
 
+import errno
 import os
 import signal
 import sys
+from collections.abc import Iterable
 
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.progress import stage
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def no_room(error: OSError) -> str:
+    from tempfile import gettempdir
+
+    where = f"there is no room for a temporary file in {gettempdir()}"
+    return f"{where} ({error.strerror}); set TMPDIR to another folder"
 
 
 def end_with_me(child: int, lifeline: int) -> None:
@@ -18,7 +30,7 @@ def end_with_me(child: int, lifeline: int) -> None:
 
 
 def complaint_of(command: list[str], folder: str) -> str | None:
-    """Run a program in a folder; None if it succeeds."""
+    """Run a program in a folder; None if it succeeds. Raises OSError if the system stops it."""
     from subprocess import DEVNULL, PIPE, Popen
 
     from tosalint.mlir.upstream.wording import first_error
@@ -35,4 +47,35 @@ def complaint_of(command: list[str], folder: str) -> str | None:
     ):
         end_with_me(run.pid, lifeline)
         said = run.communicate()[1].decode(errors="replace")
-    return (first_error(said) or "the program stopped") if run.returncode else None
+    if not run.returncode:
+        return None
+    for number in NO_ROOM:
+        if os.strerror(number) in said:
+            raise OSError(number, os.strerror(number))
+    if sys.platform != "win32" and -run.returncode in (
+        signal.SIGKILL,
+        signal.SIGXCPU,
+        signal.SIGXFSZ,
+    ):
+        number = errno.EFBIG if -run.returncode == signal.SIGXFSZ else errno.EINTR
+        program = os.path.basename(command[0])
+        raise OSError(number, f"the system stopped {program}: {signal.strsignal(-run.returncode)}")
+    return first_error(said) or "the program stopped"
+
+
+def converted(command: list[str], chunks: Iterable[bytes]) -> bytes | str:
+    """What a program makes of a file, or its complaint. Raises RequestError if there is no room."""
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    try:
+        with TemporaryDirectory() as folder:
+            source, output = Path(folder, "input"), Path(folder, "output")
+            with source.open("wb") as file:
+                file.writelines(chunks)
+            complaint = complaint_of([*command, source.name, "-o", output.name], folder)
+            return complaint or output.read_bytes()
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise RequestError(no_room(error)) from None
+        raise

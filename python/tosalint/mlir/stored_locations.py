@@ -31,3 +31,13 @@ def _unwrapped(found: re.Match[str]) -> str:
 
 def with_stored_locations(text: str) -> str:
     return re.sub(_WRAPPED, _unwrapped, text)
+
+
+def as_stored(printed: bytes) -> bytes:
+    """The JSON of ExecuTorch goes back as it came, for the tools that read it."""
+    found = re.fullmatch(rb'loc\("(\{[^"]*)"\)', printed)
+    return re.sub(rb"\\(\\|[0-9A-F]{2})", _unescaped, found[1]) if found else printed
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return escape[1] if len(escape[1]) == 1 else bytes([int(escape[1], 16)])

@@ -1,9 +1,9 @@
-"""Tells a file's format and encoding from its first bytes."""
+"""Tells a file's format from its first bytes."""
 
 import re
 
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.errors import refusal
+from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
 
 _TO_TOSA = "convert it to TOSA with"
@@ -22,28 +22,23 @@ _OTHERS = (
     (rb"\x1f\x8b", "compressed with gzip", "unpack it, or pipe it in through zcat"),
     (rb"version https://git-lfs", "a Git LFS pointer", "fetch the model with `git lfs pull`"),
 )
-_USUAL_STARTS = (b"module", b"#loc", b"func.func", b"// ", b'"builtin')
 BYTECODE, FLATBUFFER = "bytecode", "flatbuffer"
 
 
-def sniff(name: str, head: bytes) -> str:
-    """BYTECODE, FLATBUFFER or the name of a text encoding. Refuses all else."""
-    if head.startswith(_USUAL_STARTS) and min(head[:512]) > 8:
-        return "utf-8"
-    from json import detect_encoding
-
+def sniff(name: str, head: bytes) -> str | None:
+    """BYTECODE or FLATBUFFER, or None for what may be text. Refuses other tools' formats."""
     if head.startswith(b"ML\xefR"):
         return BYTECODE
     if head[4:8] == b"TOSA" and 0 in head[:4]:
         return FLATBUFFER
     for pattern, kind, help in _OTHERS:
         # A comment such as `// ONNX` must not pass for the identifier of a flatbuffer.
-        if re.match(pattern, head) and (0 in head[:8] or not pattern.startswith(b"(?s)")):
+        if (0 in head[:8] or not pattern.startswith(b"(?s)")) and re.match(pattern, head):
             raise refusal(Code.OTHER_FORMAT, f"this is {kind}, not TOSA MLIR", Position(name), help)
-    encoding = detect_encoding(head)
-    start = head[:512].decode(encoding, "replace")
-    if re.search(r"[\0-\x08]", start.rstrip("\0") or start) or (0 in head[:2] and start[0] > "~"):
-        help = "tosalint reads MLIR text, MLIR bytecode and .tosa flatbuffers"
-        message = "this is binary data of no known format"
-        raise refusal(Code.OTHER_FORMAT, message, Position(name), help)
-    return encoding
+    return None
+
+
+def not_text(name: str) -> DiagnosticError:
+    message = "this is binary data of no known format, or damaged text"
+    help = "tosalint reads MLIR text, MLIR bytecode and .tosa flatbuffers"
+    return refusal(Code.OTHER_FORMAT, message, Position(name), help)

@@ -82,6 +82,4 @@ def read_text(name: str, chunks: Iterable[bytes], file: IO[bytes] | None = None)
             raise limits.too_large(name, "the file's size", limits.MAX_FILE_BYTES)
         rest = sieve.feed(rest + chunk, offset, last=False)
     sieve.feed(rest, size - len(rest), last=True)
-    return Source(
-        name, _without_colours(sieve.kept.decode("utf-8-sig", "surrogateescape")), weights
-    )
+    return Source(name, _without_colours(sieve.kept.decode("utf-8", "surrogateescape")), weights)

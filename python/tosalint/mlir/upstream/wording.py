@@ -10,6 +10,7 @@ INEXACT_TYPE = re.compile(r"^type of return operand|^(operand|result) type misma
 NOT_DOMINATED = re.compile(r"does not dominate|defined outside the region")
 UNREGISTERED = re.compile(r"unregistered dialect|Dialect `\w+' not found")
 BYTECODE_VERSION = re.compile(r"version")
+BYTECODE_ALIGNMENT = re.compile(r"align|expected padding byte")
 BYTECODE_CUT_SHORT = re.compile(r"missing data")
 _OP_DUMP = re.compile(r"see current operation")
 
