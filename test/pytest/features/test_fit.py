@@ -100,13 +100,37 @@ def test_a_whole_power_is_multiplied(exponent):
     np.testing.assert_allclose(reference.evaluate_file("fit.mlir", X), X**exponent, 1e-6)
 
 
-def test_a_root_and_a_broadcasting_exponent_stay():
+def test_a_root_stays():
     assert fitted(adding(0.5, F32, "pow"))[0] == adding(0.5, F32, "pow")
-    one = tensor([1])
-    text = function(
-        f"%x: {one}", const(2.0, F32), f"%y = tosa.pow %x, %k : ({one}, {F32}) -> {F32}"
-    )
-    assert tosalint("fix", write(text), TARGET, "-o", "-").out == text
+
+
+@pytest.mark.parametrize("base", [[-1.5, -1.0, 0.0, 2.0], [-1.5]])
+@pytest.mark.parametrize("exponents", [17.0, 18.0, -19.0, 0.0, 3.0, [2.0, -3.0, 0.0, 5.0]])
+def test_every_whole_power_of_a_negative_base_is_defined(base, exponents):
+    x, source = np.array(base, np.float32), tensor([len(base)])
+    line = f"%y = tosa.pow %x, %k : ({source}, {F32}) -> {F32}"
+    text = function(f"%x: {source}", const(exponents, F32), line, returns=f"%y : {F32}")
+    new, _ = fitted(text)
+    with np.errstate(divide="ignore"):
+        wanted = x ** np.full(4, exponents, np.float32)
+    np.testing.assert_allclose(reference.evaluate_file("fit.mlir", x), wanted, 1e-5)
+    assert fitted(new)[0] == new
+
+
+def test_an_odd_power_may_be_negative():
+    lines = [f"%{y} = tosa.pow %{x}, %k : ({F32}, {F32}) -> {F32}" for x, y in ("xp", "py")]
+    fitted(function(f"%x: {F32}", const(17.0, F32), *lines, returns=f"%y : {F32}"))
+    x = np.array([-1, 1, -1, 0], np.float32)
+    assert reference.evaluate_file("fit.mlir", x).tolist() == x.tolist()
+
+
+@pytest.mark.parametrize("element", ["i32", "i64"])
+def test_a_wide_clamp_becomes_a_maximum_and_a_minimum(element):
+    wide, bounds = tensor([1, 3], element), f"min_val = -7 : {element}, max_val = 9 : {element}"
+    line = f"%y = tosa.clamp %x {{{bounds}}} : ({wide}) -> {wide}"
+    fitted(function(f"%x: {wide}", line, returns=f"%y : {wide}"))
+    x = np.array([[-70000, 3, 70000]], np.int32)
+    assert reference.evaluate_file("fit.mlir", x).tolist() == [[-7, 3, 9]]
 
 
 def test_constants_wildcards_and_masks():

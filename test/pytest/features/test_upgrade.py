@@ -142,6 +142,15 @@ CASES = {
         np.ones((1, 1, 1, 1), np.float32),
         real(1) * 0,
     ),
+    "out_pad of 15 crops": old(
+        "transpose_conv2d",
+        IMAGE,
+        IMAGE.repeat(2, 1).repeat(2, 2)[:, 1:, :-1],
+        "out_pad = [1, 0, 0, 1], out_shape = [1, 11, 11, 1], stride = [2, 2]",
+        np.ones((1, 2, 2, 1), np.float32),
+        real(1) * 0,
+    ),
+    "scalar sum": old("reduce_sum", np.array(X[0, 0]), np.array(X[0, 0]), "axis = 0 : i64"),
     "rescale": old(
         "rescale",
         B,
@@ -178,7 +187,7 @@ def test_the_values_stay(name):
     np.testing.assert_allclose(got, y, 1e-6)
 
 
-ONE = "tensor<1xi32>"
+ONE, SQUARE = "tensor<1xi32>", "tensor<1x2x2xi8>"
 BRANCH = f"""\
   %go = tosa.greater %x, %k : ({ONE}, {ONE}) -> tensor<1xi1>
   %y = tosa.cond_if %go -> ({ONE}) {{
@@ -346,6 +355,12 @@ func.func @main(%image: tensor<400xf32>) {{
                 "tensor<2xi32>) -> tensor<?x?xf32>",
             ),
             "its perms must now be known",
+        ),
+        (
+            function(
+                f"%x: {SQUARE}", f'%y = "tosa.matmul"(%x, %x) : ({SQUARE}, {SQUARE}) -> {SQUARE}'
+            ),
+            "its result is i8, but today the products of i8 add up to i32",
         ),
         (CASES["resize of 15"][0].replace("0.5 :", "0.3 :"), "outside today's ranges"),
         (

@@ -7,7 +7,7 @@ from tosalint.analysis.result import Result
 from tosalint.diagnostics.text import listed
 from tosalint.features.fit import tidying
 from tosalint.features.fit.narrowing import narrowed
-from tosalint.features.fit.powers import multiplied
+from tosalint.features.fit.powers import defined_powers
 from tosalint.features.reshaping import without_wildcards
 from tosalint.features.target.names import DRAFT, Target
 from tosalint.graph.ops import Op
@@ -54,7 +54,8 @@ def fitted(result: Result, target: Target) -> Fitted:
             caveat += f", and the signature of {listed(names)} has changed" if names else ""
             root = step(f"narrowed {wide} to {narrow}", patch, ops, caveat)
     root = step("removed a cast that does nothing", *tidying.without_idle_casts(root, registry))
-    root = step("multiplied instead of pow", *multiplied(root, registry))
+    root = step("defined pow for a negative base", *defined_powers(root, registry))
+    root = step("turned clamp into maximum and minimum", *tidying.without_wide_clamps(root))
     if DRAFT not in parts and "pro_int" in parts:
         root = step("cast i1 to a float through i8", *tidying.flags_through_bytes(root, registry))
     return Fitted(root, changes, [])

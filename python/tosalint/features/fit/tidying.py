@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from tosalint.features.casts import CAST
-from tosalint.graph.attributes import Elements
+from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.numbers import is_float
 from tosalint.graph.ops import Op, Template
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import TensorType, element_named
+from tosalint.graph.types import TensorType, dims_of, element_named
 from tosalint.rules.registry import Registry
 
 Item = TypeVar("Item")
@@ -53,6 +53,27 @@ def without_idle_casts(root: Op, registry: Registry) -> tuple[Patch, list[Op]]:
         else:
             continue
         changed.append(op)
+    return patch, changed
+
+
+def without_wide_clamps(root: Op) -> tuple[Patch, list[Op]]:
+    """No target clamps an integer of more than 16 bits."""
+    patch, changed = Patch(root), []
+    for op in (op for op in root.walk() if op.name == "tosa.clamp"):
+        source, low, high = op.operands[0], op.attributes["min_val"], op.attributes["max_val"]
+        assert isinstance(source.type, TensorType)
+        assert isinstance(low, Number)
+        assert isinstance(high, Number)
+        dims, element = source.type.dims, source.type.element
+        dims = dims_of(op.results[0].type) if dims is None else dims
+        if element.text in ("i32", "i64") and dims is not None:
+            ones = (1,) * len(dims)
+            least, most = (patch.constant(op, [end.value], element, ones) for end in (low, high))
+            raised = patch.insert(op, "tosa.maximum", [source, least], source.type)
+            types, form = op.template.result_types, op.template.form
+            patch.set_template(op, Template("tosa.minimum", {}, types, form))
+            patch.set_operands(op, [raised, most])
+            changed.append(op)
     return patch, changed
 
 

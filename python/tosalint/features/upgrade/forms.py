@@ -10,7 +10,15 @@ from tosalint.diagnostics.codes import Code
 from tosalint.features.reshaping import Entry, new_shape, reshaped
 from tosalint.features.upgrade.rewrite import Rewrite, no_equivalent, storage_of, tensor_of
 from tosalint.graph import numbers
-from tosalint.graph.attributes import Attribute, Elements, Enumerator, Integers, Number, SymbolName
+from tosalint.graph.attributes import (
+    Attribute,
+    Elements,
+    Enumerator,
+    Integers,
+    Number,
+    Numbers,
+    SymbolName,
+)
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, dims_of, element_named
 from tosalint.rules.quirks import constant_behind
@@ -52,8 +60,19 @@ def _constant(op: Rewrite) -> None:
         op.spelled.pop("values", None)
 
 
+def _require_wide_sum(op: Rewrite) -> None:
+    input, result = storage_of(op.operands[0]), storage_of(op.result)
+    if input.is_integer and result.is_integer and result.bits < 32:
+        wide = _accumulator(input)
+        raise no_equivalent(
+            f"its result is {result}, but today the products of {input} add up to {wide}",
+            f"make the result and any bias {wide}, and narrow the result with tosa.rescale",
+        )
+
+
 def _convolution(op: Rewrite) -> None:
     op.arity(3, 5)
+    _require_wide_sum(op)
     input, weight = op.operands[:2]
     if len(op.operands) == 3:
         op.operands += op.zero_points(input_zp=input, weight_zp=weight)
@@ -64,6 +83,8 @@ def _transposed_convolution(op: Rewrite) -> None:
     if "dilation" in op.attributes and set(op.integers("dilation")) != {1}:
         raise no_equivalent("a transposed convolution has no dilation today")
     op.attributes.pop("out_shape", None)  # see `mending`
+    if isinstance(op.attributes.get("out_pad"), Numbers):  # in LLVM 15 a positive one crops
+        op.attributes["out_pad"] = Integers(tuple(-pad for pad in op.integers("out_pad")), 64)
     _convolution(op)
 
 
@@ -76,6 +97,7 @@ def _matrix(value: Value, name: str) -> list[Entry]:
 
 def _fully_connected(op: Rewrite) -> None:
     op.arity(3)
+    _require_wide_sum(op)
     input, weight, bias = op.operands
     (batch, channels), (outputs, inputs) = _matrix(input, "input"), _matrix(weight, "weight")
     zero_points = op.zero_points(input_zp=input, weight_zp=weight)
@@ -98,6 +120,7 @@ def _fully_connected(op: Rewrite) -> None:
 
 def _matmul(op: Rewrite) -> None:
     op.arity(2)
+    _require_wide_sum(op)
     op.operands += op.zero_points(a_zp=op.operands[0], b_zp=op.operands[1])
 
 

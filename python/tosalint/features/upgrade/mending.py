@@ -1,4 +1,4 @@
-"""Mends what old compilers took and today's refuse: unequal ranks, and a loose `out_pad`."""
+"""Mends what old compilers took and today's refuse: unequal ranks, scalars, a loose `out_pad`."""
 
 from copy import copy
 from functools import partial
@@ -7,8 +7,8 @@ from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
 from tosalint.features.reshaping import Entry, reshaped
-from tosalint.graph.attributes import Integers, Numbers
-from tosalint.graph.ops import Op
+from tosalint.graph.attributes import Integers, Number, Numbers
+from tosalint.graph.ops import Op, Template
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import dims_of
 from tosalint.rules.description import Description
@@ -52,11 +52,19 @@ def mended(root: Op, registry: Registry, options: Options) -> Patch:
                         entries: list[Entry] = [1] * (len(wanted) - len(own))
                         entries += [dim or (value, axis) for axis, dim in enumerate(own)]
                         patch.set_operand(op, position, reshaped(patch, op, value, entries))
+            elif op.name.startswith("tosa.reduce_") and _keeps_a_scalar(op):
+                types, form = op.template.result_types, op.template.form
+                patch.set_template(op, Template("tosa.identity", {}, types, form))
             elif "out_shape" in op.as_read.attributes and not op.is_new:
                 pads = {_out_pad(site) for site in sites}
                 if len(pads) == 1 and (pad := pads.pop()) and pad != sites[0].integers("out_pad"):
                     patch.set_attributes(op, out_pad=Integers(pad, 64))
     return patch
+
+
+def _keeps_a_scalar(op: Op) -> bool:
+    shapes, axis = [dims_of(v.type) for v in (*op.operands, *op.results)], op.attributes.get("axis")
+    return shapes == [(), ()] and isinstance(axis, Number) and axis.value == 0
 
 
 def _out_pad(site: Site) -> tuple[int, ...] | None:
