@@ -13,6 +13,7 @@ import workloads
 
 BIN = Path(sys.executable).parent
 OPEN, FIXED = "tensor<?x?x?x8xf32>", "tensor<1x7x7x8xf32>"
+VECTOR, ENTRY, PADS = "tensor<?xf32>", "!tosa.shape<1>", "!tosa.shape<8>"
 SHAPE = "--input-shape=0=1x7x7x8"
 POOL = (
     "tosa.max_pool2d %x {{kernel = array<i64: {0}, {0}>, pad = array<i64: 0, 0, 0, 0>, "
@@ -44,6 +45,42 @@ def remainders(count):
     return f"func.func @main(%x: {FIXED}) {{\n{''.join(pools)}return\n}}\n"
 
 
+def repairs_in_a_row(count):
+    """Each pool has a remainder only once the pool before it is repaired."""
+    steps = (
+        f"%p{n} = {REMAINDER.replace('%x', f'%v{n}')} : ({OPEN if n else FIXED}) -> {OPEN}\n"
+        f"%v{n + 1} = tosa.pad %p{n}, %pads, %zero : ({OPEN}, {PADS}, tensor<1xf32>) -> {OPEN}\n"
+        for n in range(count)
+    )
+    return (
+        f"func.func @main(%v0: {FIXED}, %zero: tensor<1xf32>) {{\n%pads = tosa.const_shape "
+        f"{{values = dense<[0, 0, 0, 4, 0, 4, 0, 0]> : tensor<8xindex>}} : () -> {PADS}\n"
+        f"{''.join(steps)}return\n}}\n"
+    )
+
+
+def with_sizes(count, statements):
+    """A function of vectors %a0 to %aN, each of a size of its own."""
+    head = ", ".join(f"%a{n}: {VECTOR}" for n in range(count + 1))
+    return f"func.func @main({head}) {{\n{''.join(statements)}return\n}}\n"
+
+
+def folded_shapes(count, op):
+    dim = f"tosa.dim %a# {{axis = 0 : i32}} : ({VECTOR}) -> {ENTRY}\n"
+    steps = (
+        f"%d{n} = {dim.replace('#', str(n))}"
+        f"%v{n} = {op} %v{n - 1}, %d{n} : ({ENTRY}, {ENTRY}) -> {ENTRY}\n"
+        for n in range(1, count + 1)
+    )
+    return with_sizes(count, [f"%v0 = {dim.replace('#', '0')}", *steps])
+
+
+def wide_concat(count):
+    names, types = (", ".join(word.format(n) for n in range(count)) for word in ("%a{}", VECTOR))
+    joined = f"%all = tosa.concat {names} {{axis = 0 : i32}} : ({types}) -> {VECTOR}\n"
+    return with_sizes(count, [joined])
+
+
 def with_tosa(count):
     return chain(count, "tosa.exp %x", FIXED)
 
@@ -71,8 +108,19 @@ WORK = [  # what there is more of, the commands, their status, the smaller amoun
     ("unknown callees", ["check"], 1, 200, lambda n: functions(n, called="model.f")),
     ("added arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, ADD)),
     ("joined arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, JOIN)),
+    (
+        "joined tensors",
+        ["check", "shapes"],
+        0,
+        200,
+        lambda n: arguments(n, "tensor.concat dim(1) %x, %a#"),
+    ),
+    ("operands of a concat", ["check", "sizes", "shapes"], 0, 200, wide_concat),
+    ("sums of shapes", ["check", "shapes"], 0, 200, lambda n: folded_shapes(n, "tosa.add_shape")),
+    ("products of shapes", ["check"], 0, 200, lambda n: folded_shapes(n, "tosa.mul_shape")),
     ("errors", ["check", "check --format=sarif", "view -o out.dot"], 1, 1000, remainders),
     ("repairs", ["fix -o out.mlir", "fix --diff"], 0, 500, remainders),
+    ("repairs of inferred sizes", ["fix -o out.mlir"], 0, 100, repairs_in_a_row),
     (
         "waivers",
         ["check"],

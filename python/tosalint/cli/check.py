@@ -131,9 +131,11 @@ def run(options: Namespace) -> int:
                 has_fatal_warning |= settings.error_on_warning
                 _print_as_found(options.format, diagnostics)
     if options.format in ("json", "sarif"):
-        from tosalint.diagnostics.machine import files_json, sarif
+        from tosalint.diagnostics.machine import files_json, left_out_of_sarif, sarif
 
         print_json(files_json(files) if options.format == "json" else sarif(files, __version__))
+        if options.format == "sarif" and (notice := left_out_of_sarif(files)):
+            print(f"tosalint: warning: {notice}", file=sys.stderr)
     line, status = _summary(files)
     sys.stdout.flush()
     print(line, file=sys.stderr)

@@ -11,6 +11,8 @@ from tosalint.syntax.pieces import Piece
 
 _COMMENT = re.compile(
     r"expected-(error|warning|note|remark)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}"
+    r"(?=\r?$)",
+    re.MULTILINE,
 )
 _POSIX_CLASSES = {
     "alnum": "a-zA-Z0-9", "alpha": "a-zA-Z", "blank": r" \t", "cntrl": r"\x00-\x1f\x7f",

@@ -11,12 +11,14 @@ from functools import cache, partial
 from typing import NoReturn, TextIO
 
 from tosalint.mlir.bundled import Process
-from tosalint.mlir.programs import end_with_me
+from tosalint.mlir.guard import EndedError, fork, wait
 
 
 def describe_failure(error: Exception) -> str:
     if os.environ.get("TOSALINT_TRACEBACK"):
         raise error
+    if isinstance(error, EndedError):
+        return str(error)
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, ImportError):
@@ -60,12 +62,8 @@ def launch(
 
 def _guard(name: str, failure: int) -> None:
     """The MLIR library can abort on odd input. Go on in a child, whose parent can still say so."""
-    lifeline, held = os.pipe()
-    if child := os.fork():
-        end_with_me(child, lifeline)
+    if child := fork():
         os._exit(_wait(name, child, failure))
-    os.close(held)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:
@@ -84,14 +82,15 @@ def _wait(name: str, child: int, failure: int) -> int:
     passed_on = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     for number in passed_on:
         signal.signal(number, pass_on)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if status < 0 and sys.stderr.isatty():
-        print(file=sys.stderr, flush=True)  # the status line may still be there
-    if status >= 0 or -status in passed_on:
-        return status if status >= 0 else 128 - status
-    cause = f"the MLIR library crashed or ran out of memory ({signal.Signals(-status).name})"
-    print(f"{name}: error: {cause}", file=sys.stderr, flush=True)
-    return failure
+    try:
+        return wait(child)
+    except EndedError as ending:
+        if sys.stderr.isatty():
+            print(file=sys.stderr, flush=True)  # the status line may still be there
+        if ending.number in passed_on:
+            return 128 + ending.number
+        print(f"{name}: error: {ending}", file=sys.stderr, flush=True)
+        return failure
 
 
 def _system_failure(error: OSError) -> str | None:

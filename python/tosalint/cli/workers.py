@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
-from multiprocessing import get_context, parent_process
+from multiprocessing import active_children, get_context, parent_process
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ from tosalint.diagnostics.position import Position
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings import Settings
 from tosalint.mlir.bundled import Process
+from tosalint.mlir.guard import EndedError
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
@@ -61,10 +62,23 @@ def _in_pool(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[li
     context = get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(min(jobs, len(paths)), context, _start_worker)
     batch = min(len(paths) // (8 * jobs) + 1, _LARGEST_BATCH)
+    before, workers = _spent_by_children(), []
     try:
-        yield from pool.map(partial(_check, settings), paths, chunksize=batch)
+        results = pool.map(partial(_check, settings), paths, chunksize=batch)
+        workers = active_children()
+        yield from results
+    except BrokenProcessPool:
+        pool.shutdown()
+        status, seconds = min((w.exitcode or 0 for w in workers), default=0), _spent_by_children()
+        cause = EndedError(-status, seconds - before) if status < 0 else "its process has ended"
+        raise BrokenProcessPool(cause) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _spent_by_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def check_files(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator[list[Diagnostic]]:
@@ -80,7 +94,7 @@ def check_files(paths: Sequence[str], settings: Settings, jobs: int) -> Iterator
             ):
                 done += 1
                 yield found
-        except BrokenProcessPool:
+        except BrokenProcessPool as cause:
             if alone:
-                yield _failure(paths[done], "the MLIR library crashed or ran out of memory")
+                yield _failure(paths[done], str(cause))
             done, suspects = done + alone, 0 if alone else _LARGEST_BATCH * jobs

@@ -14,8 +14,8 @@ from tosalint.diagnostics.text import printable
 
 Json = dict[str, object]
 FileReport = tuple[str, Sequence[Diagnostic]]
-_MOST_DESCRIPTION = 1024
-"""GitHub's limit."""
+_MOST_DESCRIPTION, _MOST_RESULTS = 1024, 25_000
+"""GitHub's limits. It refuses a file with more results."""
 
 
 def note_json(note: Note) -> Json:
@@ -124,17 +124,25 @@ def _sarif_result(diagnostic: Diagnostic, fingerprint: str) -> Json:
     }
 
 
+def left_out_of_sarif(files: Sequence[FileReport]) -> str | None:
+    if (count := sum(len(found) for _, found in files)) <= _MOST_RESULTS:
+        return None
+    reason = f"GitHub takes at most {_MOST_RESULTS:,}; errors come first, and --format=json has all"
+    return f"{count - _MOST_RESULTS:,} of {count:,} results are left out, because {reason}"
+
+
 def sarif(files: Sequence[FileReport], version: str) -> Json:
     codes = {diagnostic.code for _, diagnostics in files for diagnostic in diagnostics}
     rules = [_sarif_rule(code) for code in sorted(codes)]
-    run = {
+    results = [pair for _, found in files for pair in zip(found, _fingerprints(found), strict=True)]
+    run: Json = {
         "tool": {"driver": {"name": "tosalint", "version": version, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [
-            result
-            for _, found in files
-            for result in map(_sarif_result, found, _fingerprints(found))
-        ],
     }
+    if notice := left_out_of_sarif(files):
+        results.sort(key=lambda result: result[0].severity != "error")
+        said = [{"level": "warning", "message": _sarif_text(notice)}]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": said}]
+    run["results"] = [_sarif_result(*result) for result in results[:_MOST_RESULTS]]
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}

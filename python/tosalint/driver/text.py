@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -29,10 +29,10 @@ class TextDocument(Document):
     def __init__(self, piece: Piece, registry: Registry, earlier: KnownLines | None = None) -> None:
         self.piece = piece
         self.reader = Reader(piece.text, piece.source.weights, registry.schemas, earlier)
-        self._root = self.reader.root
         # A pass on functions dumps them without the module that declares their symbols.
         super().__init__(registry, partial=bool(piece.dump) and self.reader.is_wrapped)
-        self._upstream = self._ask_upstream()  # this also completes the graph
+        self._unchanged, self._rejected, self._unknown = self._ask_upstream()
+        self._root = self._unchanged
         if WAIVER_MARK in self.reader.text:
             from tosalint.driver.waivers import Waivers
 
@@ -55,7 +55,7 @@ class TextDocument(Document):
         from tosalint.syntax.writer import Writer
 
         self.require_writable()
-        if self._root is self.reader.root and not self.is_old:
+        if self._root is self._unchanged and not self.is_old:
             return []
         stale = self.reader.stale if self.is_old else ()
         writer = Writer(self.reader, self.reader.syntax, lambda op: op.as_read.template in stale)
@@ -86,7 +86,8 @@ class TextDocument(Document):
         ]
 
     def objections(self, broken: Collection[Op]) -> list[Finding]:
-        findings = [found for found in self._foreign[0] if found.op not in broken]
+        reported = {op.as_read for op in broken}
+        findings = [found for found in self._foreign[0] if found.op not in reported]
         # Ops of one template have the same types, but not the same shape operands.
         suspects = {
             template
@@ -115,31 +116,29 @@ class TextDocument(Document):
             or op.name in (MODULE, *OLD_NAMES)
         )
 
-    def _ask_upstream(self) -> tuple[list[Finding], list[Op]]:
-        root = self.reader.root
-        if not any(map(self._is_foreign, root.samples.values())):
-            return [], []
-        from tosalint.mlir.upstream.foreign import foreign_findings, is_frame
+    def _ask_upstream(self) -> tuple[Op, Sequence[Finding], Sequence[Op]]:
+        if not any(map(self._is_foreign, self.reader.root.samples.values())):
+            return self.reader.root, (), ()
+        from tosalint.mlir.upstream.foreign import ask_upstream
 
-        findings, unknown = foreign_findings(root, self.reader, self._is_foreign)
-        return [found for found in findings if not is_frame(found.op)], unknown
+        return ask_upstream(self.reader, self._is_foreign)
 
     @cached_property
-    def _foreign(self) -> tuple[list[Finding], list[Op]]:
+    def _foreign(self) -> tuple[Sequence[Finding], Sequence[Op]]:
         """What upstream has against the ops that have no rule, and those that it does not know."""
-        kept, unknown = self._upstream
-        if not (unknown or self.is_old):
-            return kept, unknown
-        # The text is from another toolchain, so its spelling of an op may be right there.
-        unknown = [*unknown, *(found.op for found in kept if found.code == Code.SYNTAX_ERROR)]
-        return [found for found in kept if found.code != Code.SYNTAX_ERROR], unknown
+        if not self.is_old:
+            return self._rejected, self._unknown
+        # The spelling of an op may have been right when the text was written.
+        kept = [found for found in self._rejected if found.code != Code.SYNTAX_ERROR]
+        unread = [found.op for found in self._rejected if found.code == Code.SYNTAX_ERROR]
+        return kept, [*self._unknown, *unread]
 
     def outdated_ops(self) -> list[Finding]:
         """In an old text, the other dialects' ops that upstream spells in another way today."""
         help = "upgrade changes only TOSA; write this op as your compiler reads it"
         return [
             Finding(op, Code.UPSTREAM_REJECTS, f"stays as it is, and {message}", help=help)
-            for op, code, message, *_ in self._upstream[0]
+            for op, code, message, *_ in self._rejected
             if code == Code.SYNTAX_ERROR and self.is_old
         ]
 

@@ -18,6 +18,7 @@ from tosalint.driver.stages import Driver
 from tosalint.driver.text import TextDocument
 from tosalint.features.survey import Survey
 from tosalint.graph.ops import Op
+from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.names import Names
 from tosalint.lsp.text import Text
 from tosalint.syntax.pieces import split
@@ -89,24 +90,26 @@ class Checked:
         start, excerpt = self.offset_of(located), position_of(located).excerpt
         return self.text.range(start, start + (excerpt.length if excerpt else 0))
 
-    def published(self, found: Diagnostic) -> types.Diagnostic:
+    def published(self, found: Diagnostic, client: Abilities) -> types.Diagnostic:
         lines = [found.message, *found.details]
-        lines += [f"note: {note.message}" for note in found.notes if note.line is None]
+        linked = [note for note in found.notes if note.line and client.related_information]
+        for note in (note for note in found.notes if note not in linked):
+            lines.append(f"note: {note.message}" + (f" (line {note.line})" if note.line else ""))
         lines += [f"help: {found.help}"] if found.help else []
         related = [
             types.DiagnosticRelatedInformation(
                 types.Location(self.uri, self._range(note)), printable(note.message)
             )
-            for note in found.notes
-            if note.line is not None
+            for note in linked
         ]
         is_error, severity = found.severity == "error", types.DiagnosticSeverity
+        is_faded = found.code == Code.UNUSED_WAIVER and client.faded_text
         return types.Diagnostic(
             self._range(found),
             "\n".join(map(printable, lines)),
             severity.Error if is_error else severity.Warning,
             str(found.code),
             source="tosalint",
-            tags=[types.DiagnosticTag.Unnecessary] if found.code == Code.UNUSED_WAIVER else None,
+            tags=[types.DiagnosticTag.Unnecessary] if is_faded else None,
             related_information=related or None,
         )

@@ -12,6 +12,7 @@ from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.document import WAIVER_MARK
 from tosalint.features.strides import Repair, plan_repairs, repaired
 from tosalint.graph.ops import Op
+from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module
 from tosalint.syntax.source import Edit
 
@@ -54,7 +55,9 @@ def _waiver(checked: Checked, module: Module, op: Op, code: Code) -> Fix:
     ]
 
 
-def quick_fixes(checked: Checked, wanted: types.Range) -> Iterator[types.CodeAction]:
+def quick_fixes(
+    checked: Checked, wanted: types.Range, client: Abilities
+) -> Iterator[types.CodeAction]:
     """For the diagnostics on the lines of a range."""
 
     @cache
@@ -70,8 +73,8 @@ def quick_fixes(checked: Checked, wanted: types.Range) -> Iterator[types.CodeAct
         return types.CodeAction(
             fix[0],
             types.CodeActionKind.QuickFix,
-            [checked.published(found)],
-            is_preferred or None,
+            [checked.published(found, client)],
+            (is_preferred and client.preferred_fixes) or None,
             edit=types.WorkspaceEdit({checked.uri: edits}),
         )
 

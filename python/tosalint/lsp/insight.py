@@ -9,7 +9,7 @@ from tosalint.analysis.findings import origin
 from tosalint.analysis.frames import common, reachable
 from tosalint.diagnostics.text import printable
 from tosalint.graph.ops import Block, Op, Value
-from tosalint.graph.types import Dims, TensorType
+from tosalint.graph.types import UNKNOWN, Dims, TensorType, Type
 from tosalint.lsp.checked import Module
 from tosalint.rules.facts import static_part
 
@@ -17,7 +17,7 @@ _MOST_VALUES = 8
 
 
 def _analysed(module: Module) -> dict[Value, Value]:
-    """Old TOSA is analysed in today's form, so each value that was read has a twin there."""
+    """Old TOSA and opaque ops are analysed in a copy, where each value that was read has a twin."""
     root, twins = module.document.root, {}
     for op in root.walk() if root is not module.document.reader.root else ():
         blocks = ((block.arguments, (block.source or block).arguments) for block in op.blocks())
@@ -27,11 +27,16 @@ def _analysed(module: Module) -> dict[Value, Value]:
     return twins
 
 
+def _written(read: Value, twin: Value) -> Type:
+    """Only upstream can read a type in another dialect's custom syntax."""
+    return twin.type if read.type is UNKNOWN else read.type
+
+
 def _description(module: Module, read: Value, value: Value) -> Iterator[str]:
     survey, document, owner = module.survey, module.document, value.owner
     yield f"{read.name or 'result'} : {survey.shape(value)}"
-    if read.type.text != f"tensor<{survey.shape(value)}>":
-        yield f"written as {read.type.text[:200]}"
+    if (written := _written(read, value).text) != f"tensor<{survey.shape(value)}>":
+        yield f"written as {written[:200]}"
     if isinstance(owner, Block):
         parent = owner.parent
         whose = f"@{parent.symbol}" if parent.symbol else f"a region of '{parent.name}'"
@@ -90,7 +95,8 @@ def inlay_hints(module: Module, start: int, end: int) -> Iterator[types.InlayHin
             continue
         spelled, is_news = [], False
         for value in values:
-            written, dims = value.type, common(shapes.get(twins.get(value, value), [None]))
+            twin = twins.get(value, value)
+            written, dims = _written(value, twin), common(shapes.get(twin, [None]))
             if isinstance(written, TensorType) and _says_more(dims, written.dims):
                 written, is_news = written.with_dims(dims), True
             spelled.append(str(written))

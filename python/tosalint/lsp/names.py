@@ -74,6 +74,9 @@ class Names:
             self._define(Mention(self.symbol_span(op), f"@{spell_name(op.symbol)}", None), scope)
 
     def symbol_span(self, op: Op) -> Span:
+        if op.template.is_unread:
+            spans = (m.span for m in self._mentions_in(op.offset, op.end) if m.name[0] == "@")
+            return next(spans, Span(op.offset, op.offset))
         statement = self._reader.statement(op)
         place = statement.places.get("sym_name")
         return place.span if place else statement.name_span

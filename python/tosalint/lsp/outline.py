@@ -32,3 +32,18 @@ def outline(module: Module) -> list[types.DocumentSymbol]:
             siblings.append(_symbol(module, op, inside))
         stack += [(inner, inside) for inner in reversed(op.children())]
     return found
+
+
+def flattened(uri: str, symbols: list[types.DocumentSymbol]) -> list[types.SymbolInformation]:
+    found = []
+    stack: list[tuple[types.DocumentSymbol, str | None]] = [(s, None) for s in reversed(symbols)]
+    while stack:
+        symbol, container = stack.pop()
+        place = types.Location(uri, symbol.range)
+        found.append(
+            types.SymbolInformation(
+                location=place, name=symbol.name, kind=symbol.kind, container_name=container
+            )
+        )
+        stack += [(inner, symbol.name) for inner in reversed(symbol.children or ())]
+    return found

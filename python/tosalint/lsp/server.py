@@ -9,7 +9,7 @@ from argparse import Namespace
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.protocol import lsp_method
 from pygls.uris import to_fs_path
 
 from tosalint import __version__
@@ -20,10 +20,12 @@ from tosalint.diagnostics.text import printable
 from tosalint.driver.settings import Settings
 from tosalint.driver.settings_file import SettingsFinder
 from tosalint.lsp import insight
+from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module
 from tosalint.lsp.fixes import quick_fixes
 from tosalint.lsp.names import Mention
-from tosalint.lsp.outline import outline
+from tosalint.lsp.outline import flattened, outline
+from tosalint.lsp.session import Session
 from tosalint.lsp.text import Text
 
 _QUICK_SECONDS = 0.1
@@ -47,7 +49,7 @@ class _OpenFile:
         self.pending = None
 
 
-class _Protocol(LanguageServerProtocol):
+class _Protocol(Session):
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         """pygls would change a copy of the text, and clip the ranges to its own idea of a line."""
@@ -58,6 +60,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("tosalint", __version__, protocol_cls=_Protocol)
         self.options = Namespace()
+        self.abilities = Abilities()
         self.files: dict[str, _OpenFile] = {}
         self.is_shut_down = False
         self._garbage = 0
@@ -77,9 +80,8 @@ class Server(LanguageServer):
         except RequestError as error:
             shown.append(_at_top(f"{error}; this file is checked with the default settings"))
             file.checked = Checked(file.uri, file.text, Settings(), earlier)
-        return (
-            [] if is_excluded else [*shown, *map(file.checked.published, file.checked.diagnostics)]
-        )
+        published = (file.checked.published(d, self.abilities) for d in file.checked.diagnostics)
+        return [] if is_excluded else [*shown, *published]
 
     def check(self, file: _OpenFile) -> None:
         file.cancel()
@@ -125,11 +127,16 @@ def _at_top(message: str) -> types.Diagnostic:
 server = Server()
 
 
+@server.feature(types.INITIALIZE)
+def _initialize(params: types.InitializeParams) -> None:
+    server.abilities = Abilities.of(params.capabilities)
+    if not server.abilities.quick_fixes:  # such a client must not be told the kinds of actions
+        del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
+
+
 @server.feature(types.INITIALIZED)
 def _watch_settings(_: types.InitializedParams) -> None:
-    workspace = server.client_capabilities.workspace
-    watching = workspace.did_change_watched_files if workspace else None
-    if watching and watching.dynamic_registration:
+    if server.abilities.watched_files:
         watchers = [types.FileSystemWatcher("**/{tosalint,pyproject}.toml")]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
         wanted = types.Registration("settings", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
@@ -174,10 +181,8 @@ def _closed(params: types.DidCloseTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(params: types.HoverParams) -> types.Hover | None:
-    abilities = server.client_capabilities.text_document
-    formats = abilities.hover.content_format if abilities and abilities.hover else None
     found = server.module_at(params.text_document, params.position)
-    return insight.hover(*found, types.MarkupKind.Markdown in (formats or ())) if found else None
+    return insight.hover(*found, server.abilities.markdown) if found else None
 
 
 @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
@@ -209,9 +214,12 @@ def _references(params: types.ReferenceParams) -> list[types.Location]:
 
 
 @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+def _symbols(
+    params: types.DocumentSymbolParams,
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     checked = server.checked(params.text_document)
-    return [symbol for module in (checked.modules if checked else ()) for symbol in outline(module)]
+    found = [symbol for m in (checked.modules if checked else ()) for symbol in outline(m)]
+    return found if server.abilities.nested_symbols else flattened(params.text_document.uri, found)
 
 
 @server.feature(
@@ -220,12 +228,16 @@ def _symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
 def _code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
     checked, kinds = server.checked(params.text_document), params.context.only
     is_wanted = not kinds or types.CodeActionKind.QuickFix in kinds
-    return list(quick_fixes(checked, params.range)) if checked and is_wanted else []
+    if not (checked and is_wanted and server.abilities.quick_fixes):
+        return []
+    return list(quick_fixes(checked, params.range, server.abilities))
 
 
 @server.feature(types.SHUTDOWN)
 def _shut_down(_: None) -> None:
     server.is_shut_down = True
+    for file in server.files.values():
+        file.cancel()
 
 
 def serve(options: Namespace) -> int:

@@ -7,7 +7,7 @@ from tosalint.graph.ops import MODULE
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.mlir.bundled import SENTINEL, Sentinel
 from tosalint.mlir.locations import PARSER_FILE, parser_line
-from tosalint.mlir.upstream.wording import complaint
+from tosalint.mlir.upstream.wording import complaint, parsed_op
 
 
 class Parsed(NamedTuple):
@@ -21,6 +21,14 @@ class ParseError(Exception):
         self.message, self.line = message, line
 
 
+def _line_at_fault(diagnostic: Mlir, text: bytes) -> int:
+    """An op's parser may complain at the token behind the op, which starts the next line."""
+    line, name = parser_line(diagnostic.location) or 0, parsed_op(diagnostic)
+    if line > 1 and name and str(diagnostic.location).endswith(":1)"):
+        return line - (not text.split(b"\n", line)[line - 1].startswith(name.encode()))
+    return line
+
+
 def parse_unverified(chunks: Iterable[bytes], context: Mlir) -> Parsed:
     """The context must come from `bundled.new_context`."""
     ir = ir_of(context)
@@ -30,8 +38,8 @@ def parse_unverified(chunks: Iterable[bytes], context: Mlir) -> Parsed:
     except ir.MLIRError as error:
         if Sentinel.taken is None:
             first = next(iter(error.error_diagnostics), None)
-            line = parser_line(first.location) if first else None
-            raise ParseError(complaint(first), line or 0) from None
+            line = _line_at_fault(first, text) if first else 0
+            raise ParseError(complaint(first), line) from None
     holder, Sentinel.taken = Sentinel.taken, None
     members = holder.body.operations
     if len(members) != 1 or members[0].operation.name != MODULE:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Iterable
 from itertools import count
 from math import gcd
@@ -167,15 +168,22 @@ def divide(dividend: Size, divisor: Size) -> Size | None:
     if divisor == 0:
         return None
     head = _leading(terms_of(divisor))
+    others = [term for term in terms_of(divisor).items() if term[0] != head]
+    rest = dict(terms_of(dividend))
+    waiting = sorted(rest, key=_rank)
     quotient: Terms = {}
-    while dividend != 0:
-        lead = _leading(terms_of(dividend))
-        factor, remainder = divmod(terms_of(dividend)[lead], terms_of(divisor)[head])
+    while waiting:
+        if not (coefficient := rest.pop(lead := waiting.pop())):
+            continue
+        factor, remainder = divmod(coefficient, terms_of(divisor)[head])
         monomial = _without(lead, head)
         if remainder or len(monomial) + len(head) != len(lead):
             return None
         quotient[monomial] = factor
-        dividend = dividend - divisor * from_terms({monomial: factor})
+        for theirs, coefficient in others:
+            if (lower := tuple(sorted(theirs + monomial))) not in rest:
+                insort(waiting, lower, key=_rank)
+            rest[lower] = rest.get(lower, 0) - coefficient * factor
     return from_terms(quotient)
 
 
@@ -187,8 +195,12 @@ def remainder(dividend: Size, divisor: int) -> int | None:
     return None if dividend.step % divisor else dividend.constant % divisor
 
 
+def _rank(monomial: Monomial) -> tuple[int, Monomial]:
+    return len(monomial), monomial[::-1]
+
+
 def _leading(terms: Terms) -> Monomial:
-    return max(terms, key=lambda monomial: (len(monomial), monomial[::-1]))
+    return max(terms, key=_rank)
 
 
 def _without(monomial: Monomial, factors: Monomial) -> Monomial:

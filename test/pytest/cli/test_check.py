@@ -61,6 +61,7 @@ def test_a_crash_costs_one_file(monkeypatch):
     files = tosalint("check", *paths, "--format=json").json["files"]
     found = [file["diagnostics"][0]["code"] for file in files]
     assert found == ["stride-remainder", "unreadable-file", "stride-remainder"]
+    assert "stopped from outside" in files[1]["diagnostics"][0]["message"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

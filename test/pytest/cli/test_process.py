@@ -137,11 +137,39 @@ def test_a_long_run_shows_progress_and_wipes_it(monkeypatch):
     assert [line.rstrip() for line in lines] == (plain.out + plain.err).split("\n")
 
 
-def test_check_survives_a_crash_of_the_bindings_that_it_loads_late():
-    script = (
-        "import os; from tosalint.mlir.upstream import foreign;"
-        "foreign.rejections = lambda _: os.abort(); from tosalint.cli.main import main; main()"
-    )
-    write(function("%x: f32", "%y = math.exp %x : f32"))
-    done = process("python", "-c", script, "check", "model.mlir")
-    assert (done.status, done.err.endswith("ran out of memory (SIGABRT)\n")) == (2, True)
+def with_verifier(body, *arguments, limit=""):
+    """Runs `check` with upstream's verifier replaced, for a model that has a `math.sin`."""
+    script = f"""
+import os
+from tosalint.mlir.upstream import foreign
+def rejections(module):
+    if "math.sin" in str(module):
+        {body}
+    return []
+foreign.rejections = rejections
+from tosalint.cli.main import main
+main()
+"""
+    write(script, "script.py")
+    ops = (f"%{name} = math.{name} %x : f32" for name in ("exp", "sin", "cos"))
+    write(function("%x: f32", *ops) + pooled(7).replace("@main", "@other"))
+    return shell(f"{limit} python script.py check model.mlir {' '.join(arguments)}")
+
+
+def test_a_crash_of_upstream_costs_one_statement():
+    done = with_verifier("os.abort()", "--format=concise")
+    crash, other = done.out.splitlines()
+    assert re.match(r"model.mlir:3:.*'math.sin' op cannot be read: .*crashed.*SIGABRT", crash)
+    assert (done.status, other.endswith("[stride-remainder]")) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("limit", "body", "said"),
+    [
+        ("ulimit -t 2;", "while True: pass", "stopped at the limit of 2 s of CPU time"),
+        ("", "os.kill(os.getpid(), 10)", "stopped from outside (SIGUSR1)"),
+    ],
+)
+def test_an_end_from_outside_is_not_blamed_on_mlir(limit, body, said):
+    done = with_verifier(body, limit=limit)
+    assert (done.status, said in done.err, "MLIR" in done.out + done.err) == (2, True, False)

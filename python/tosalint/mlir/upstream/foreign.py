@@ -1,9 +1,10 @@
 """Has upstream check the ops of other dialects that it knows, among stand-ins for all others."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
+from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
@@ -12,10 +13,12 @@ from tosalint.graph.ops import MODULE, Op, Value
 from tosalint.graph.types import UNKNOWN
 from tosalint.mlir import bundled
 from tosalint.mlir.bindings import Mlir, knows
+from tosalint.mlir.guard import EndedError, guarded
 from tosalint.mlir.locations import parser_line
 from tosalint.mlir.parse import ParseError, parse_unverified
-from tosalint.mlir.upstream.structure import explain
+from tosalint.mlir.upstream.structure import Explanation, explained, explanations
 from tosalint.mlir.upstream.verifier import rejections
+from tosalint.mlir.upstream.wording import UNDEFINED_VALUE
 from tosalint.syntax.printer import Printer
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.spelling import spell_dictionary
@@ -35,7 +38,7 @@ class _StandIns(Printer):
             self._verbatim(op, depth)
         elif op.name == "arith.constant" and isinstance(op.attributes.get("value"), Number):
             self._generic(op, depth)  # upstream's verifiers look at constant indices
-        elif is_frame(op):
+        elif _is_frame(op):
             names = [name for name in _FRAME_ATTRIBUTES if name in op.attributes]
             # An op may ask for a flag on its module, such as `gpu.container_module`.
             names += [name for name, text in op.template.spelled.items() if text == "unit"]
@@ -56,7 +59,21 @@ class _StandIns(Printer):
             self._add(self._results(op) + head + tail, op)
 
 
-def is_frame(op: Op) -> bool:
+class _Apart(Printer):
+    """Each op in a module of its own. Upstream misses their operands only when it has read all."""
+
+    def __init__(self, reader: Reader, shown: set[Op]) -> None:
+        super().__init__(reader)
+        self._shown = shown
+
+    def _op(self, op: Op, depth: int) -> None:
+        for inner in filter(self._shown.__contains__, op.walk()):
+            self._add("module {", inner)
+            self._verbatim(inner, depth)
+            self._add("}", inner)
+
+
+def _is_frame(op: Op) -> bool:
     return (op.is_function or op.name == MODULE) and not op.template.is_unread
 
 
@@ -67,7 +84,9 @@ def _is_typed(value: Value) -> bool:
 @cache
 def _numbered_context(_number: int) -> Mlir:
     _numbered_context.cache_clear()
-    return bundled.new_context(allow_unregistered=True)
+    context = bundled.new_context(allow_unregistered=True)
+    context.enable_multithreading(False)  # a child process would wait for threads that it lacks
+    return context
 
 
 _uses = count()
@@ -111,12 +130,82 @@ def _shown(root: Op, is_foreign: Callable[[Op], bool], known: set[Op]) -> set[Op
     return shown
 
 
-def foreign_findings(
-    root: Op, reader: Reader, is_foreign: Callable[[Op], bool]
-) -> tuple[list[Finding], list[Op]]:
-    """Upstream's objections, and the ops that it does not know. Also calls `explain`."""
-    foreign = [op for op in root.walk() if is_foreign(op) and op.template.form != "broken"]
-    context = shared_context()
+class _Objection(NamedTuple):
+    """Ops go by their numbers, which mean the same in the process that has asked upstream."""
+
+    op: int
+    message: str
+    notes: Sequence[tuple[int, str]] = ()
+
+
+class _Answer(NamedTuple):
+    unreadable: _Objection | None = None
+    rejected: Sequence[_Objection] = ()
+    explanations: Mapping[int, Explanation] = {}
+
+
+class Verdict(NamedTuple):
+    root: Op
+    """With what upstream has read in the opaque ops."""
+    findings: Sequence[Finding] = ()
+    unknown: Sequence[Op] = ()
+    """These and the findings are of the graph as it was read."""
+
+
+def _answer(reader: Reader, context: Mlir, printer: Printer, shown: set[Op]) -> _Answer:
+    def number_on(line: int | None, otherwise: int = reader.root.number) -> int:
+        return op.number if (op := printer.owner(line or 0)) else otherwise
+
+    try:
+        parsed = parse_unverified(reader.weights.refilled(printer.text(reader.root)), context)
+    except ParseError as error:
+        if isinstance(printer, _Apart) and UNDEFINED_VALUE.match(error.message):
+            return _Answer()
+        return _Answer(_Objection(number_on(error.line), error.message))
+    if isinstance(printer, _Apart):  # a verifier may look at the ops around
+        return _Answer()
+    rejected = []
+    for handle, message, notes in rejections(parsed.root):
+        number = number_on(parser_line(handle.location))
+        placed = [(number_on(parser_line(at), number), text) for at, text in notes]
+        rejected.append(_Objection(number, message, placed))
+    # With static types alone, nothing can flow.
+    if "?" not in reader.text and "*" not in reader.text:
+        return _Answer(None, rejected)
+    unsound = {objection.op for objection in rejected}
+    sound = [op for op in shown if op.number not in unsound]
+    return _Answer(None, rejected, explanations(parsed.root, printer.owner, sound))
+
+
+def _survived(shown: set[Op], ask: Callable[[set[Op]], _Answer]) -> _Answer:
+    """An op on which upstream crashes counts as one that it cannot read."""
+
+    def attempt(ops: set[Op]) -> _Answer | EndedError:
+        try:
+            return guarded(lambda: ask(ops))
+        except EndedError as ending:
+            if not ending.is_crash:
+                raise
+            return ending
+
+    if isinstance(outcome := attempt(shown), _Answer):
+        return outcome
+    outermost: list[Op] = []
+    for op in sorted(shown, key=lambda op: op.number):
+        if not outermost or op.start >= outermost[-1].end:
+            outermost.append(op)
+
+    def crashes_up_to(last: Op) -> bool:
+        return isinstance(attempt({op for op in shown if op.start < last.end}), EndedError)
+
+    culprit = outermost[bisect_left(outermost, True, hi=len(outermost) - 1, key=crashes_up_to)]
+    return _Answer(_Objection(culprit.number, f"{outcome}; check its operands and their types"))
+
+
+def ask_upstream(reader: Reader, is_foreign: Callable[[Op], bool]) -> Verdict:
+    root, context = reader.root, shared_context()
+    ops = {op.number: op for op in root.walk()}
+    foreign = [op for op in ops.values() if is_foreign(op) and op.template.form != "broken"]
     names = {name for name in {op.name for op in foreign} if knows(context, name)}
     offsets = sorted(fault.offset for fault in reader.faults)
 
@@ -124,31 +213,35 @@ def foreign_findings(
         return bisect_left(offsets, op.start) < bisect_left(offsets, op.end)
 
     known = {op for op in foreign if op.name in names and not has_fault(op)}
-    unknown = [op for op in foreign if op.name not in names]
     findings: list[Finding] = []
     muted: set[Op] = set()
-    while len(muted) < _MOST_PARSES and (shown := _shown(root, is_foreign, known - muted)):
-        printer = _StandIns(reader, shown, muted)
-        try:
-            parsed = parse_unverified(reader.weights.refilled(printer.text(root)), context)
-        except ParseError as error:
-            op = printer.owner(error.line) or root
+
+    def read(choose: Callable[[], set[Op]], printer: Callable[[set[Op]], Printer]) -> _Answer:
+        """The parser stops at its first fault, so it tries again without that op."""
+        while len(muted) < _MOST_PARSES and (shown := choose()):
+            answer = _survived(shown, lambda some: _answer(reader, context, printer(some), some))
+            if answer.unreadable is None:
+                return answer
+            op, message = ops[answer.unreadable.op], f"cannot be read: {answer.unreadable.message}"
             if not has_fault(op):
-                findings.append(Finding(op, Code.SYNTAX_ERROR, f"cannot be read: {error.message}"))
-            if op in muted or is_frame(op):
+                findings.append(Finding(op, Code.SYNTAX_ERROR, message))
+            if op in muted or _is_frame(op):
                 break
             muted.add(op)
-            continue
-        for handle, message, notes in rejections(parsed.root):
-            op = printer.owner(parser_line(handle.location) or 0) or root
-            remarks = [
-                Remark(printer.owner(parser_line(at) or 0) or op, text) for at, text in notes
-            ]
-            findings.append(Finding(op, Code.INVALID_IR, message, remarks=remarks))
-        # With static types alone, nothing can flow.
-        if "?" in reader.text or "*" in reader.text:
-            sound = shown - {found.op for found in findings}
-            explain(parsed.root, printer.owner, sound)
-            root.known_samples = None  # the templates have changed
-        break
-    return findings, unknown
+        return _Answer()
+
+    # Inside and behind an unknown op, types are missing, but the syntax can still be checked.
+    unjudged = known - _shown(root, is_foreign, known) if len(known) < len(foreign) else ()
+    plain = {op for op in unjudged if op.results and not op.regions}
+    answer = read(
+        lambda: _shown(root, is_foreign, known - muted), lambda some: _StandIns(reader, some, muted)
+    )
+    read(lambda: plain - muted, lambda some: _Apart(reader, some))
+    for number, message, notes in answer.rejected:
+        remarks = [Remark(ops[at], text) for at, text in notes]
+        findings.append(Finding(ops[number], Code.INVALID_IR, message, remarks=remarks))
+    return Verdict(
+        explained(root, answer.explanations),
+        [found for found in findings if not _is_frame(found.op)],
+        [op for op in foreign if op.name not in names],
+    )

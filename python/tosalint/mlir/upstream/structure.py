@@ -1,9 +1,12 @@
 """Takes from upstream's parser what the custom syntax of a standard op says."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from tosalint.graph.attributes import Elements, Unread
 from tosalint.graph.ops import Op, Value
-from tosalint.graph.types import UNKNOWN
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import UNKNOWN, Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.locations import parser_line
 from tosalint.mlir.read import Graph
@@ -11,15 +14,27 @@ from tosalint.rules.foreign import Explained
 from tosalint.rules.registry import standard_rule
 
 
-def explain(module: Mlir, op_on_line: Callable[[int], Op | None], ops: Collection[Op]) -> None:
-    """Give opaque ops that have a rule the attributes and types of their twins in the module.
+class Explanation(NamedTuple):
+    """Plain data, which can leave the process that has parsed the op."""
+
+    template: Explained
+    are_seen: Sequence[bool]
+    """For each region, whether the reader has it."""
+    arguments: Sequence[Sequence[Sequence[Type]]]
+    """By region and block."""
+
+
+def explanations(
+    module: Mlir, op_on_line: Callable[[int], Op | None], ops: Collection[Op]
+) -> dict[int, Explanation]:
+    """For the opaque ops that have a rule, by their numbers: what their twins in the module are.
 
     Each of these ops spells its operands in the order in which it holds them.
     """
     waiting = {op for op in ops if op.template.form == "opaque" and standard_rule(op.name)}
     if not waiting:
-        return
-    graph = Graph(module)
+        return {}
+    graph, found = Graph(module), {}
     templates: dict[object, Explained] = {}
     for twin in graph.ops:
         if not standard_rule(twin.name):
@@ -27,19 +42,21 @@ def explain(module: Mlir, op_on_line: Callable[[int], Op | None], ops: Collectio
         op = op_on_line(parser_line(graph.handle(twin).location) or 0)
         if op is None or op not in waiting or not _are_alike(op, twin):
             continue
-        if op.regions and len(op.regions) != len(twin.regions) and not _align_regions(op, twin):
+        if sum(are_seen := _seen_regions(op, twin)) != len(op.regions):
             continue
         waiting.remove(op)
-        _take_types(op.results, twin.results)
-        for region, others in zip(op.regions, twin.regions, strict=False):
-            for block, other in zip(region, others, strict=False):
-                _take_types(block.arguments, other.arguments)
         # The reader has noted in the attributes which symbols the op names.
         key = twin.template, *op.attributes.items()
         if key not in templates:
-            attributes = {**twin.attributes, **op.attributes}
-            templates[key] = Explained(op.name, attributes, twin.template.result_types, "opaque")
-        op.template = templates[key]
+            # Dense data stays behind in the module. No rule of these ops reads any.
+            plain = {
+                name: Unread() if isinstance(value, Elements) else value
+                for name, value in {**twin.attributes, **op.attributes}.items()
+            }
+            templates[key] = Explained(op.name, plain, twin.template.result_types, "opaque")
+        types = [[[v.type for v in block.arguments] for block in r] for r in twin.regions]
+        found[op.number] = Explanation(templates[key], are_seen, types)
+    return found
 
 
 def _are_alike(op: Op, twin: Op) -> bool:
@@ -47,20 +64,36 @@ def _are_alike(op: Op, twin: Op) -> bool:
     return ours == theirs
 
 
-def _align_regions(op: Op, twin: Op) -> bool:
+def _seen_regions(op: Op, twin: Op) -> list[bool]:
     """The reader sees no region in braces that hold nothing but an implied terminator."""
-    are_seen = [
+    if not op.regions or len(op.regions) == len(twin.regions):
+        return [True] * len(op.regions)
+    return [
         any(len(block.ops) > 1 or any(last.operands for last in block.ops) for block in region)
         for region in twin.regions
     ]
-    if sum(are_seen) != len(op.regions):
-        return False
-    seen = iter(op.regions)
-    op.regions = [next(seen) if is_seen else [] for is_seen in are_seen]
-    return True
 
 
-def _take_types(values: Sequence[Value], twins: Sequence[Value]) -> None:
-    for value, twin in zip(values, twins if len(twins) == len(values) else (), strict=False):
+def explained(root: Op, found: Mapping[int, Explanation]) -> Op:
+    """A copy of the graph in which these ops have their attributes, types and regions."""
+    patch = Patch(root)
+    for op in root.walk() if found else ():
+        if op.number in found:
+            patch.set_template(op, found[op.number].template)
+    copy = patch.applied()
+    # A patch adds no regions, and an op that it retypes is opaque again.
+    for op in copy.walk() if found else ():
+        if explanation := found.get(op.as_read.number):
+            seen = iter(op.regions)
+            op.regions = [next(seen) if is_seen else [] for is_seen in explanation.are_seen]
+            _take_types(op.results, op.template.result_types)
+            for region, blocks in zip(op.regions, explanation.arguments, strict=False):
+                for block, types in zip(region, blocks, strict=False):
+                    _take_types(block.arguments, types)
+    return copy
+
+
+def _take_types(values: Sequence[Value], types: Sequence[Type]) -> None:
+    for value, written in zip(values, types if len(types) == len(values) else (), strict=False):
         if value.type is UNKNOWN:
-            value.type = twin.type
+            value.type = written

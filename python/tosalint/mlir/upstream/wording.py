@@ -9,6 +9,7 @@ UNDEFINED_SYMBOL = re.compile(r"does not reference a valid|not been declared")
 INEXACT_TYPE = re.compile(r"^type of return operand|^(operand|result) type mismatch")
 NOT_DOMINATED = re.compile(r"does not dominate|defined outside the region")
 UNREGISTERED = re.compile(r"unregistered dialect|Dialect `\w+' not found")
+UNDEFINED_VALUE = re.compile(r"use of undeclared SSA value")
 BYTECODE_VERSION = re.compile(r"version")
 BYTECODE_ALIGNMENT = re.compile(r"align|expected padding byte")
 BYTECODE_CUT_SHORT = re.compile(r"missing data")
@@ -37,6 +38,12 @@ def complaint(diagnostic: Mlir) -> str:
 
 def named_op(diagnostic: Mlir) -> str | None:
     found = re.match(r"'([\w.]+)' op ", message_of(diagnostic))
+    return found[1] if found else None
+
+
+def parsed_op(diagnostic: Mlir) -> str | None:
+    """The op whose own parser complains."""
+    found = re.match(r"custom op '([\w.]+)' ", message_of(diagnostic))
     return found[1] if found else None
 
 

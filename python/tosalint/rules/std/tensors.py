@@ -14,8 +14,8 @@ from tosalint.rules.std.arithmetic import elementwise, keep_integer
 from tosalint.rules.std.operands import dims, mixed, need, need_open_size
 from tosalint.rules.violation import Subject
 from tosalint.solver.bounds import provably
-from tosalint.solver.forms import Size, total
-from tosalint.solver.operations import product, same_product
+from tosalint.solver.forms import Size
+from tosalint.solver.operations import product, same_product, summed
 from tosalint.solver.progression import brief, show
 
 
@@ -42,7 +42,7 @@ def pad(site: Site) -> None:
     low, high = mixed(site, "static_low", given), mixed(site, "static_high", given)
     need(len(source) == len(low) == len(high))
     sizes = [
-        None if before is None or after is None else before + size + after
+        None if before is None or after is None else summed(site.solver, (before, size, after))
         for before, size, after in zip(low, source, high, strict=True)
     ]
     operands.result(site, sizes)
@@ -57,7 +57,7 @@ def concat(site: Site) -> None:
     require.bind(
         site, {name: [*layout[:axis], name, *layout[axis + 1 :]] for name in site.operand_index}
     )
-    site.letters[layout[axis]] = total(shape[axis] for shape in shapes)
+    site.letters[layout[axis]] = summed(site.solver, [shape[axis] for shape in shapes])
     operands.result(site, [site.letters[letter] for letter in layout])
 
 

@@ -25,8 +25,8 @@ class Fold(NamedTuple):
 
 _DIVISION = ((0, None), (1, None))
 _BINARY = {
-    "add_shape": Fold(lambda _, left, right: left + right),
-    "sub_shape": Fold(lambda _, left, right: left - right),
+    "add_shape": Fold(lambda solver, *parts: operations.summed(solver, parts)),
+    "sub_shape": Fold(lambda solver, left, right: operations.summed(solver, (left, -right))),
     "mul_shape": Fold(operations.product),
     "div_ceil_shape": Fold(operations.ceil_quotient, _DIVISION),
     "div_floor_shape": Fold(operations.floor_quotient, _DIVISION),

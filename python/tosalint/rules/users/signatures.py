@@ -12,8 +12,8 @@ from tosalint.rules.site import Site
 from tosalint.rules.users.notation import Factor, Pattern, Signature, Sum, is_size, parse_signature
 from tosalint.rules.users.rule import Rule
 from tosalint.rules.violation import Subject, Violation
-from tosalint.solver.forms import Size, total
-from tosalint.solver.operations import product
+from tosalint.solver.forms import Size
+from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import Progression, brief, show
 
 Shapes = dict[str, Pattern]
@@ -113,7 +113,10 @@ class _Match:
         if isinstance(factor, int):
             return factor
         if isinstance(factor, Sum):
-            return total(product(site.solver, *map(self._value, term)) for term in factor.terms)
+            return summed(
+                site.solver,
+                [product(site.solver, *map(self._value, term)) for term in factor.terms],
+            )
         if is_size(factor):
             return site.letters.setdefault(_key(factor), site.solver.unknown())
         found = site.op.attributes.get(factor)
