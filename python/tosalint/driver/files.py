@@ -76,7 +76,7 @@ def _read(name: str, file: BinaryIO, can_seek: bool) -> Source:
 
 def _unless_binary(name: str, text: Iterable[bytes]) -> Iterator[bytes]:
     for number, chunk in enumerate(text):
-        if number == 0 and re.search(rb"[\0-\x08]", chunk[:512].rstrip(b"\0") or chunk):
+        if number == 0 and re.search(rb"^\0|[\x01-\x08]", chunk[:512]):
             raise not_text(name)
         yield chunk
 

@@ -46,6 +46,13 @@ def _too_wide(op: Op) -> int | None:
     return next((number for number in found if not -(2**31) <= number < 2**31), None)
 
 
+def _has_minus_eight(constant: Elements) -> bool:
+    """The serializer would write a file that it cannot read."""
+    element = constant.type.element
+    is_i4 = element.is_integer and element.bits == 4
+    return is_i4 and any(int(value) % 16 == 8 for value in constant.stored or ())
+
+
 def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
     for function in functions_in(root)[1:]:
         help = "inline the calls with `tosalint-opt --inline --symbol-dce`"
@@ -62,6 +69,9 @@ def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
                 yield _obstacle(
                     op, "has no data in this file", "missing data", "export it with its weights"
                 )
+            elif isinstance(value, Elements) and _has_minus_eight(value):
+                message = "holds -8, but the i4 of a .tosa file goes from -7 to 7"
+                yield _obstacle(op, message, "an i4 of -8", "quantize to the symmetric range")
         if rule is None or rule.role in ("view", "constant", "terminator") or op.regions:
             continue
         for side, values in (("input", op.operands[:1]), ("output", op.results)):
