@@ -53,8 +53,9 @@ def bounds(size: Size) -> Interval:
         if any(symbol.low is None for symbol in size.symbols):
             return Interval(None, None)
         # Counted from their lower bounds, all products are monotonic: (h - 2) * (w - 2) stays >= 1.
-        size = substitute(size, _from_zero)
-        assert isinstance(size, Poly)
+        if not _is_monotonic(size):
+            size = substitute(size, _from_zero)
+            assert isinstance(size, Poly)
     low: int | None = 0
     high: int | None = 0
     for monomial, coefficient in size.terms.items():
@@ -70,6 +71,11 @@ def provably(size: Size, low: int | None = None, high: int | None = None) -> boo
     """Whether every value of the size lies within the limits."""
     known = bounds(size)
     return known & Interval(low, high) == known
+
+
+def _is_monotonic(form: Poly) -> bool:
+    signs = {coefficient > 0 for monomial, coefficient in form.terms.items() if monomial}
+    return len(signs) == 1 and all((symbol.low or 0) >= 0 for symbol in form.symbols)
 
 
 def _from_zero(symbol: Symbol) -> Size:

@@ -154,11 +154,20 @@ class Solver:
             raise _ConflictError
         if possible == natural:
             return
+        if possible.only is not None and possible.only in natural and form.degree == 1:
+            self._pin(form, to_least=possible.only == natural.low)
+            return
         if possible.only is not None and self._eliminate(form, possible.only):
             return
         self._wait(form, Range(form, allowed))
         if len(form.symbols) <= _MOST_SYMBOLS_TO_NARROW:
             self._narrow_each(form, allowed)
+
+    def _pin(self, form: Poly, to_least: bool) -> None:
+        """A sum is at its least or most only if each term is."""
+        for (symbol,), coefficient in form.terms.items():
+            end = symbol.low if (coefficient > 0) == to_least else symbol.high
+            self._narrow(symbol, Interval(end, end))
 
     def _eliminate(self, form: Poly, value: int) -> bool:
         """Turn form = value into a substitution or a simpler equation, if there is a way."""

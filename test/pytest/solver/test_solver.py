@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tosalint.solver import operations
 from tosalint.solver.bounds import bounds
-from tosalint.solver.forms import divide, resolve, substitute
+from tosalint.solver.forms import divide, resolve, substitute, total
 from tosalint.solver.progression import Progression
 from tosalint.solver.solver import Solver
 
@@ -130,3 +130,19 @@ def test_words():
     assert Progression(32, None, 32).nearest(100) == [96, 128]
     assert Progression(32, 64, 32).nearest(7) == [32]
     assert Progression(32, 64, 32).nearest(100) == [64]
+
+
+def test_a_long_sum_at_its_least_fixes_each_term():
+    solver = Solver()
+    parts = [solver.unknown(2) for _ in range(2000)]
+    assert solver.equal(total(parts), 4000)
+    assert {resolve(part) for part in parts} == {2}
+
+
+def test_a_chain_of_sums_stays_short_and_still_computes():
+    solver, chained = Solver(), 0
+    for part in (parts := [solver.unknown() for _ in range(200)]):
+        chained = operations.summed(solver, (chained, part))
+    assert len(chained.terms) <= operations.MOST_TERMS + 1
+    assert all(solver.equal(part, 3) for part in parts)
+    assert resolve(chained) == 600
