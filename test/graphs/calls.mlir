@@ -51,7 +51,7 @@ func.func private @shrink(%more: tensor<i1>, %x: tensor<?xf32>) {
     %start = tosa.const_shape {values = dense<1> : tensor<1xindex>} : () -> !tosa.shape<1>
     %rest = tosa.const_shape {values = dense<-1> : tensor<1xindex>} : () -> !tosa.shape<1>
     %tail = tosa.slice %x, %start, %rest : (tensor<?xf32>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<?xf32>
-    func.call @shrink(%more, %tail) : (tensor<i1>, tensor<?xf32>) -> ()
+    func.call @shrink(%more, %tail) : (tensor<i1>, tensor<?xf32>) -> () // tosalint: ignore[analysis-limit]
     "tosa.yield"() : () -> ()
   } else {
     "tosa.yield"() : () -> ()

@@ -6,9 +6,11 @@ from tosalint.analysis.findings import Finding, Remark
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
-from tosalint.graph.types import Type, may_be_equal
+from tosalint.graph.types import ShapeType, Type, may_be_equal
 from tosalint.rules.registry import Registry
+from tosalint.syntax.statements import OLD_NAMES
 
 _VISIBILITIES = (None, "public", "private", "nested")
 _SYMBOLS = (*RETURN_OF, MODULE, "tosa.variable")
@@ -22,11 +24,16 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
     terminators = {n for n, found in registry.descriptions.items() if found.role == "terminator"}
     special, faults = {*terminators, *_SYMBOLS}, list(_symbol_faults(root, None))
     templates = {found for found in root.samples if found.name in special and not found.is_unread}
+    invented = {found for found, op in root.samples.items() if is_invented(op, registry)}
+    shaped = {found for found, op in root.samples.items() if _takes_shapes(op, registry)}
+    watched, missing = templates | invented | shaped, list[Op]()
     parents = [root]
     for parent in parents:
         for block in parent.blocks():
-            ops = [op for op in block.ops if op.regions or op.template in templates]
+            ops = [op for op in block.ops if op.regions or op.template in watched]
             parents += [op for op in ops if op.regions]
+            missing += [op for op in ops if op.template in invented]
+            faults += (f for op in ops if op.template in shaped for f in _open_shapes(op))
             ops = [op for op in ops if op.template in templates]
             for op in ops:
                 if op.name in terminators:
@@ -36,7 +43,40 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
             faults += _repeated_symbols(ops)
             if parent.is_function:
                 faults += _open_end(block, registry)
-    return faults
+    return [*faults, *_no_such_ops(missing, registry)]
+
+
+def is_invented(op: Op, registry: Registry) -> bool:
+    """Whether it has the name of a TOSA op that does not exist, and never did."""
+    is_known = op.name in registry.descriptions or op.name in OLD_NAMES
+    return op.dialect == "tosa" and not is_known and op.template.form != "broken"
+
+
+def _no_such_ops(ops: Sequence[Op], registry: Registry) -> Iterator[Finding]:
+    names = list(dict.fromkeys(op.name for op in ops))[:MOST_SUGGESTIONS]
+    helps = {name: suggestion(name, registry.descriptions, cutoff=0.8) for name in names}
+    for op in ops:
+        help = helps.get(op.name) or "if it is new, give it a signature, or waive this error"
+        yield Finding(op, Code.NO_SUCH_OP, "does not exist in TOSA", help=help)
+
+
+def _takes_shapes(op: Op, registry: Registry) -> bool:
+    rule = registry.of(op) if op.dialect == "tosa" else None
+    return rule is not None and any(slot.kind == "shape" for slot in rule.schema.operands)
+
+
+def _open_shapes(op: Op) -> Iterator[Finding]:
+    """A compiler must be able to work out each shape, so only shape ops may make one."""
+    for index, value in enumerate(op.operands):
+        if not isinstance(value.type, ShapeType) or (maker := value.owner) is None:
+            continue
+        if isinstance(maker, Op) and (maker.dialect == "tosa" or maker.template.form == "broken"):
+            continue
+        source = f"the result of '{maker.name}'" if isinstance(maker, Op) else "an argument"
+        message = f"operand {index} is {source}, but a shape must come from TOSA's shape ops"
+        help = "use tosa.const_shape, or pass a tensor and read its sizes with tosa.dim"
+        yield Finding(op, Code.MALFORMED_OP, message, help=help)
+        return
 
 
 def _terminator_faults(op: Op, block: Block) -> Iterator[Finding]:

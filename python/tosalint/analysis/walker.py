@@ -341,23 +341,32 @@ class _Walker:
         if callee in self._active or self._depth > _MOST_CALL_DEPTH:
             self._unfollowed.add(callee)
             why = "recursive" if callee in self._active else f"over {_MOST_CALL_DEPTH} levels deep"
-            self._warn_of_limit(call, callee, f"is {why}")
+            self._report_limit(call, callee, f"is {why}")
             return None
         nested, before = bool(self._call_stack), self._calls.approximations
-        data = tuple(self.constant(call.operands[n]) for n in self._constants.asked.get(callee, ()))
+        data = self._data_for(call, callee)
         self._call_stack.append((self._frame, call, arguments))
         self._frame.calls[call], returned = self._calls.call(callee, arguments, data, nested)
         self._call_stack.pop()
         if self._calls.approximations > before:
-            self._warn_of_limit(call, callee, "is part of a call tree that is too large to follow")
+            self._report_limit(call, callee, "is part of a call tree that is too large to follow")
         self.solver.begin(call)
         return returned
 
-    def _warn_of_limit(self, call: Op, callee: Op, cause: str) -> None:
+    def _data_for(self, call: Op, callee: Op) -> tuple[Constant | None, ...]:
+        return tuple(self.constant(call.operands[n]) for n in self._constants.asked.get(callee, ()))
+
+    def _report_limit(self, call: Op, callee: Op, cause: str) -> None:
         types = [written for side in callee.signature or () for written in side]
-        if any(isinstance(written, TensorType) and not written.is_static for written in types):
-            message = f"{cause}, so @{callee.symbol} is not checked in full with this call's sizes"
-            self._warnings.setdefault(cause, Finding(call, Code.ANALYSIS_LIMIT, message))
+        is_open = any(isinstance(found, TensorType) and not found.is_static for found in types)
+        if cause in self._warnings or not (is_open or any(self._data_for(call, callee))):
+            return
+        # One error stands for each cause, so it must not be one that is waived.
+        if not (self.options.is_waived and self.options.is_waived(call, Code.ANALYSIS_LIMIT)):
+            lost = "sizes" if is_open else "constants"
+            message = f"{cause}, so @{callee.symbol} is not checked in full with this call's {lost}"
+            help = "if the call is right, waive this: `// tosalint: ignore[analysis-limit]`"
+            self._warnings[cause] = Finding(call, Code.ANALYSIS_LIMIT, message, help=help)
 
     def constant(self, value: Value) -> Constant | None:
         return self._constants.behind(value, self._frame, [call[:2] for call in self._call_stack])

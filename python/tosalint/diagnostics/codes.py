@@ -34,11 +34,14 @@ class Code(StrEnum):
     SIGNATURE_MISMATCH = "signature-mismatch"
     UNKNOWN_SYMBOL = "unknown-symbol"
     INVALID_IR = "invalid-ir"
+    NO_SUCH_OP = "no-such-op"
+    SCALE_CHANGE = "scale-change"
+    # The graph may be invalid.
+    ANALYSIS_LIMIT = "analysis-limit"
     # Warnings.
     UNKNOWN_OP = "unknown-op"
     UPSTREAM_REJECTS = "upstream-rejects"
     STILL_DYNAMIC = "still-dynamic"
-    ANALYSIS_LIMIT = "analysis-limit"
     UNSPECIFIED_TYPE = "unspecified-type"
     UNKNOWN_ATTRIBUTE = "unknown-attribute"
     UNUSED_WAIVER = "unused-waiver"
@@ -65,6 +68,8 @@ class Code(StrEnum):
     LIMIT_EXCEEDED = "limit-exceeded"
 
 
+PART_OF = {Code.NO_SUCH_OP: Code.UNKNOWN_OP, Code.SCALE_CHANGE: Code.UPSTREAM_REJECTS}
+"""A waiver of the wider code covers the narrower one, as stored waivers and settings expect."""
 UNREADABLE = frozenset(
     {
         Code.UNREADABLE_FILE,
@@ -80,7 +85,6 @@ WARNINGS = frozenset(
         Code.UNKNOWN_OP,
         Code.UPSTREAM_REJECTS,
         Code.STILL_DYNAMIC,
-        Code.ANALYSIS_LIMIT,
         Code.UNSPECIFIED_TYPE,
         Code.UNKNOWN_ATTRIBUTE,
         Code.UNUSED_WAIVER,

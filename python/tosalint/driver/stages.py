@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.result import Options, Result
-from tosalint.analysis.structure import inexact_types, structure_faults
+from tosalint.analysis.structure import inexact_types, is_invented, structure_faults
 from tosalint.analysis.symbols import table_of
 from tosalint.analysis.walker import analyse
-from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, Code
+from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, PART_OF, Code
 from tosalint.diagnostics.errors import errors_in, raise_for_errors
 from tosalint.driver.document import Document
 from tosalint.driver.settings import Settings
@@ -68,7 +68,8 @@ class Driver:
     def is_waived(self, op: Op, code: Code) -> bool:
         waivers = self.document.waivers
         is_covered = waivers is not None and waivers.covers(self.document.position(op).line, code)
-        return is_covered or code in self.settings.ignored
+        is_waived = is_covered or code in self.settings.ignored
+        return is_waived or (code in PART_OF and self.is_waived(op, PART_OF[code]))
 
     def age(self) -> list[Diagnostic]:
         """The warning that the text is from before TOSA 1.0."""
@@ -123,7 +124,11 @@ class Driver:
         findings = [
             *target_findings(self.result, self.settings.target, self.is_waived),
             *stray_attributes(self.result, self.is_waived),
-            *self.document.unknown_ops(self.is_waived),
+            *(
+                found
+                for found in self.document.unknown_ops(self.is_waived)
+                if not is_invented(found.op, self.document.registry)
+            ),
         ]
         found, unchecked = [*self.verify(), *self.shown(findings)], OF_REQUESTS
         if target_of(self.document.root, self.settings.target):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules import require
-from tosalint.rules.elements import same_element, same_storage
+from tosalint.rules.elements import same_element
 from tosalint.rules.site import Site
 from tosalint.rules.violation import Subject
 from tosalint.solver.forms import Size
@@ -37,7 +37,7 @@ def scaled_lists(site: Site, name: str) -> tuple[list[str], list[str]]:
         raise site.fault(Code.MALFORMED_OP, message)
     with site.independently():
         for source, output in zip(operands, outputs, strict=True):
-            (same_storage if "indices" in site else same_element)(site, source, output)
+            same_element(site, source, output, per_axis="indices" not in site)
     return operands, outputs
 
 

@@ -4,8 +4,10 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.graph.types import Element, OtherType, element_named, may_be_equal
 from tosalint.rules import require
-from tosalint.rules.kinds import is_real, require_kinds
+from tosalint.rules.kinds import is_real, require_kinds, scales_of
 from tosalint.rules.site import Site
+
+_MOST_SHOWN = 100
 
 
 def same_storage(site: Site, first: str, *others: str, any_sign: bool = False) -> None:
@@ -16,17 +18,44 @@ def same_storage(site: Site, first: str, *others: str, any_sign: bool = False) -
             raise site.fault(Code.ELEMENT_TYPE, message)
 
 
-def same_element(site: Site, first: str, *others: str) -> None:
-    """Upstream also compares the scales and zero points of these."""
+def same_element(site: Site, first: str, *others: str, per_axis: bool = True) -> None:
     same_storage(site, first, *others)
+    same_quantization(site, first, *others, per_axis=per_axis)
+
+
+def same_quantization(site: Site, first: str, *others: str, per_axis: bool = True) -> None:
+    """Upstream wants the very same type, though some ops exempt those with a scale `per_axis`."""
+    same_scales(site, first, *others)
     wanted = site.element(first)
     for name in others:
         element = site.element(name)
-        # A reshape or slice has to change the axis or the scales of a per-axis type.
-        if not (element.quantized or wanted.quantized) or "{" in element.text + wanted.text:
+        is_exempt = not per_axis and "{" in element.text + wanted.text
+        if is_exempt or not (element.quantized or wanted.quantized):
             continue
         if not may_be_equal(OtherType(element.text), OtherType(wanted.text)):
-            site.objection = f"{name} is {element.text}, but {first} is {wanted.text}"
+            site.objection = f"{name} is {_brief(element)}, but {first} is {_brief(wanted)}"
+
+
+def same_scales(site: Site, first: str, *others: str) -> None:
+    """The op keeps the stored numbers, so another scale or zero point gives other real values."""
+    wanted = site.element(first)
+    for name in others:
+        element = site.element(name)
+        if not (element.quantized and wanted.quantized) or element.text == wanted.text:
+            continue
+        # Scales for an axis move with their elements, so an op may drop, repeat or reorder them.
+        few, many = sorted((scales_of(element), scales_of(wanted)), key=len)
+        if sorted(few) != sorted(many) if len(few) == len(many) else not set(few) <= set(many):
+            message = (
+                f"{name} is {_brief(element)}, but {first} is {_brief(wanted)}, "
+                "and this op cannot change a scale or zero point"
+            )
+            help = "give both one type, and convert with tosa.rescale"
+            raise site.fault(Code.SCALE_CHANGE, message, help=help)
+
+
+def _brief(element: Element) -> str:
+    return element.text if len(element.text) <= _MOST_SHOWN else f"{element.text[:_MOST_SHOWN]}..."
 
 
 def one_class(site: Site, first: str, *others: str) -> None:

@@ -1,5 +1,6 @@
 """The element types that the dialect lets a value have, whatever the op's other values are."""
 
+import re
 from collections.abc import Callable
 
 from tosalint.diagnostics.codes import Code
@@ -8,6 +9,7 @@ from tosalint.graph.numbers import is_float
 from tosalint.graph.types import Element, TensorType
 from tosalint.rules.site import Site
 
+_SCALE = re.compile(r"[^\s,{}>]+")
 _CLASSES: dict[str, Callable[[Element], bool]] = {
     "float": is_float,
     "integer": lambda element: element.is_integer,
@@ -20,6 +22,11 @@ def is_real(element: Element) -> bool:
     return is_float(element) or element.block is not None
 
 
+def scales_of(element: Element) -> list[str]:
+    """Those that a `!quant` or block-scaled type lists, each with its zero point."""
+    return _SCALE.findall(element.text.partition(", ")[2])
+
+
 def numbers_only(site: Site, name: str) -> None:
     written = site.written(name)
     if not isinstance(written, TensorType):
@@ -28,6 +35,12 @@ def numbers_only(site: Site, name: str) -> None:
     if element.name.startswith("!quant.calibrated"):
         message = f"{name} has a calibrated type, which has no storage type; quantize it first"
         raise site.fault(Code.ELEMENT_TYPE, message)
+    if element.quantized and element.bits not in (4, 8, 16, 32):
+        message = f"{name} is stored as {element}, but a !quant type needs 4, 8, 16 or 32 bits"
+        raise site.fault(Code.ELEMENT_TYPE, message)
+    if element.block and scales_of(element):
+        message = f"the type of {name} lists block scales, which only a constant's values may do"
+        raise site.fault(Code.ELEMENT_TYPE, message, help=f"write {element}")
     is_signed = element.name.startswith("si") and not element.quantized
     if is_signed or not (element.is_integer or is_real(element) or element.name == "!tosa.mxint8"):
         message = f"{name} has element type {element}, but TOSA takes only integers and floats"

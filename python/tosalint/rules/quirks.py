@@ -61,3 +61,17 @@ def dynamic_channels(op: Op, operands: Written, result: Dims | None) -> str | No
     if is_open and any(dims and dims[0] for dims in (multiplier, shift)):
         return "it compares the number of multipliers with a dynamic dim"
     return None
+
+
+def dynamic_lookup(_op: Op, operands: Written, result: Dims | None) -> str | None:
+    pairs = zip(operands[0] or (), result or (), strict=False)
+    if any(size is None and declared is not None for size, declared in pairs):
+        return "it compares a static dim of the result with a dynamic dim of the input"
+    return None
+
+
+def dynamic_kernel(_op: Op, operands: Written, result: Dims | None) -> str | None:
+    axes = zip(*((dims or ())[1:3] for dims in (*operands[:2], result)), strict=False)
+    if any(size and declared and kernel is None for size, kernel, declared in axes):
+        return "it adds a dynamic kernel size as a number"
+    return None

@@ -80,6 +80,8 @@ def one_element(site: Site, name: str) -> None:
     if not site.solver.equal(size, 1):
         message = f"{name} has {show(size)} elements, but must have 1"
         raise site.fault(Code.DIM_MISMATCH, message, name)
+    if site.tensor_type(name).dims == (None,):
+        site.objection = f"the size of {name} must be written as 1, not as ?"
 
 
 def scalar(site: Site, name: str, low: int | None = None) -> Size:

@@ -70,7 +70,7 @@ class Site:
         self.axes: Sequence[Axis] = ()
         self.repair: StrideRepair | None = None
         self.objection: str | None = None
-        """Why upstream refuses the op, though a `!quant` type counts as its storage type here."""
+        """Why upstream refuses the op as it is written, though it breaks no rule."""
         self.is_well_formed = False
         self.is_excused = False
         """Whether it had violations, which were all waived."""

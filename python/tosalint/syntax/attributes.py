@@ -182,8 +182,8 @@ class AttributeReader(TypeReader):
         dims, element = [dim or 0 for dim in written.dims or ()], written.element
         if is_typed:
             element = literals.value_element(element)
-            body = re.sub(rf"\s*:\s*{re.escape(element.name)}\b", "", body)
         with literal_at(start):
+            body = literals.untyped(body, element) if is_typed else body
             if body.startswith('"'):
                 decode = literals.hex_elements(body, dims, element, self.weights)
             elif '"' in body or element.name.startswith("complex"):

@@ -15,8 +15,9 @@ _UNIFORM = (
 _SCALE = re.compile(rf"({FLOAT})(?::({_WHOLE}))?")
 _BLOCK_SCALED = (
     r"(BLOCK_SHAPE_32:f8E8M0FNU:(?:f8E4M3FN|f8E5M2|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa\.mxint8))"
-    rf"(?:,\{{((?:(?:{FLOAT})(?::f8E8M0FNU)?(?:,(?!\}})|(?=\}})))*+)\}})?"
+    r"(?:,\{([^{}]*)\})?"
 )
+_SCALE_TYPE = "f8E8M0FNU"
 _MOST_STORAGE_BITS = 32
 
 
@@ -26,7 +27,11 @@ def _packed(body: str) -> str:
 
 
 def _number(literal: str, element: str) -> float:
-    return FLOATS[element].decode(int(literal, 16)) if "x" in literal else float(literal)
+    if "x" not in literal:
+        return float(literal)
+    if (bits := int(literal, 16)) >> element_named(element).bits:
+        raise ValueError(f"has the scale {literal[:40]}, which has more bits than {element}")
+    return FLOATS[element].decode(bits)
 
 
 def _uniform(body: str) -> str:
@@ -64,11 +69,18 @@ def _block_scaled(body: str) -> str:
         raise ValueError(
             "must be like <BLOCK_SHAPE_32:f8E8M0FNU:f8E4M3FN>, with microscaling values"
         )
-    if not found[2]:
+    if found[2] is None:
         return f"<{found[1]}>"
-    literals = (scale.partition(":")[0] for scale in found[2].split(","))
-    scales = (FLOATS["f8E8M0FNU"].nearest(_number(text, "f8E8M0FNU")) for text in literals)
-    return f"<{found[1]}, {{{', '.join(spell_float(scale, 'f8E8M0FNU') for scale in scales)}}}>"
+    return f"<{found[1]}, {{{', '.join(map(_block_scale, found[2].split(',')))}}}>"
+
+
+def _block_scale(text: str) -> str:
+    literal = text.removesuffix(f":{_SCALE_TYPE}")
+    if not re.fullmatch(FLOAT, literal):
+        raise ValueError(f"has the scale '{text[:40]}', but needs an {_SCALE_TYPE} such as 1.0")
+    if (value := _number(literal, _SCALE_TYPE)) < 0:
+        raise ValueError(f"has the scale {literal[:40]}, but a scale cannot be negative")
+    return spell_float(FLOATS[_SCALE_TYPE].nearest(value), _SCALE_TYPE)
 
 
 def _bare(body: str) -> str:

@@ -126,6 +126,22 @@ def listed_elements(body: str, dims: Sequence[int], element: Element) -> Decoder
     return lambda: [_float(literal, element) for literal in literals()]
 
 
+def untyped(body: str, element: Element) -> str:
+    """The numbers of `dense<TYPE : ...>`, where each states its type unless that is the default."""
+    bare, typed = re.subn(rf":\s*+{re.escape(element.name)}\b", "", body)
+    if not _has_numbers(element) or not re.search(r"\w", body):
+        return bare
+    if '"' in body:
+        raise ValueError('hex data stands before its type, as in dense<"0x00"> : tensor<...>')
+    if other := re.search(r":\s*+(\w{1,40})", bare):
+        raise ValueError(f"a value has the type {other[1]}, but the elements are {element}")
+    typed += body.count("true") + body.count("false")
+    if typed <= body.count(",") and element.name not in ("f64", "i64"):
+        example = f"{spell_scalar(1, element)} : {element}"
+        raise ValueError(f"a value has no type; write each as in `{example}`")
+    return bare
+
+
 def hex_length(string: str, weights: Weights) -> int:
     """How many bytes a string such as `"0x00FF"` holds."""
     if not re.fullmatch(r'"0x(?:[0-9a-fA-F]{2})*+"', GAP.sub("", string)):
@@ -142,11 +158,12 @@ def _has_numbers(element: Element) -> bool:
 
 
 def hex_elements(string: str, dims: Sequence[int], element: Element, weights: Weights) -> Decoder:
-    if not _has_numbers(element) or (not element.is_integer and element.name[0] == "!"):
+    is_decoded = _has_numbers(element) and (element.is_integer or element.name[0] != "!")
+    if not (is_decoded or element.name.startswith("!tosa.")):
         return lambda: None
     size, count = hex_length(string, weights), prod(dims)
     if size in (element.bytes, element.bytes * count):
-        return lambda: numbers.unpack(_hex_data(string, weights), element)
+        return lambda: numbers.unpack(_hex_data(string, weights), element) if is_decoded else None
     if element.bits != 1 or size != (count + 7) // 8:
         raise ValueError(f"the data has {size} bytes, but the type needs {element.bytes * count}")
 

@@ -108,7 +108,7 @@ def _product_type(site: Site) -> None:
 def select(site: Site) -> None:
     with site.independently():
         element_is(site, "input1", "i1")
-        same_storage(site, "input2", "input3", "output")
+        same_element(site, "input2", "input3", "output", per_axis=False)
     _broadcast(site, "input1", "input2", "input3")
 
 

@@ -1,11 +1,13 @@
 """Ops whose types are only declared: constants and custom ops."""
 
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Elements
-from tosalint.rules import require
+from tosalint.rules import block_scale, require
 from tosalint.rules.demands import list_limits
 from tosalint.rules.description import describe
 from tosalint.rules.facts import Tensor
+from tosalint.rules.kinds import scales_of
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import MICROSCALING, STORED, TypeTable
 
@@ -29,6 +31,17 @@ def const(site: Site) -> None:
             raise site.fault(Code.ELEMENT_TYPE, message)
     require.result(site, "output", [dim or 0 for dim in dims])
     keep_value(site, values)
+    if not site.tensor_type("output").is_static:
+        site.objection = f"the output must be written with the shape of its values, {values.type}"
+    if element.block:
+        block_scale.count(site, "values", [dim or 0 for dim in dims], element.block)
+        found, blocks = len(scales_of(element)), values.count // element.block
+        if found != blocks:
+            message = (
+                f"the type of values lists {counted(found, 'scale')}, but needs {blocks}: "
+                f"one for each block of {element.block} elements"
+            )
+            raise site.fault(Code.BLOCK_SIZE, message)
 
 
 def custom(site: Site) -> None:

@@ -8,7 +8,7 @@ from tosalint.graph.ops import Op
 from tosalint.rules import quirks, require
 from tosalint.rules.demands import list_limits
 from tosalint.rules.description import Shapes, Sizes, describe
-from tosalint.rules.elements import same_element, same_storage
+from tosalint.rules.elements import same_element, same_quantization, same_storage
 from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
@@ -18,17 +18,21 @@ from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import brief, show
 
 
+def _input_dims(site: Site, rank: int) -> tuple[Size, ...]:
+    if not rank:
+        raise site.fault(Code.RANK_MISMATCH, "input has rank 0, but needs rank 1 or more", "input")
+    return require.dims(site, "input", rank)
+
+
 def _input_and_list(site: Site, name: str, each: int = 1) -> tuple[tuple[Size, ...], list[Size]]:
     """The input's dims and a shape operand with `each` entries for every one of them."""
     with site.independently():
-        if "pad_const" in site:
-            same_storage(site, "input", "output", "pad_const")
-        else:
-            same_element(site, "input", "output")
+        others = ["output", *(["pad_const"] if "pad_const" in site else [])]
+        same_element(site, "input", *others, per_axis=False)
     rank = site.rank("input", "output")
     rank = len(site.entries(name)) // each if rank is None else rank
     entries = site.sizes(name, each * rank, f" for an input of rank {rank}")
-    return require.dims(site, "input", rank), [resolve(entry) for entry in entries]
+    return _input_dims(site, rank), [resolve(entry) for entry in entries]
 
 
 def _at_least(site: Site, name: str, entries: list[Size], low: int) -> list[Size]:
@@ -44,7 +48,8 @@ def concat(site: Site) -> None:
     if not names:
         raise site.fault(Code.MALFORMED_OP, "has no operand, but needs at least 1")
     with site.independently():
-        same_element(site, *names, "output")
+        same_storage(site, *names, "output")
+        same_quantization(site, "output", *names)
     rank = site.rank(*names, "output")
     axis = require.axis(site, "the input", rank)
     if rank is None:
@@ -87,8 +92,6 @@ def tile(site: Site) -> None:
 
 def slice_tensor(site: Site) -> None:
     dims, entries = _input_and_list(site, "start")
-    if not dims:
-        raise site.fault(Code.RANK_MISMATCH, "input has rank 0, but needs rank 1 or more", "input")
     starts = _at_least(site, "start", entries, 0)
     sizes = [*map(resolve, site.sizes("size", len(dims), f" for an input of rank {len(dims)}"))]
     for axis, (dim, start, size) in enumerate(zip(dims, starts, sizes, strict=True)):
@@ -126,7 +129,7 @@ def transpose(site: Site) -> None:
     if site.element("input").block and perms and perms[-1] != len(perms) - 1:
         message = f"perms is {spell_list(perms)}, but the last axis holds the blocks and must stay"
         raise site.fault(Code.BLOCK_SIZE, message)
-    dims = require.dims(site, "input", len(perms))
+    dims = _input_dims(site, len(perms))
     require.result(site, "output", [dims[axis] for axis in perms], about="input")
 
 

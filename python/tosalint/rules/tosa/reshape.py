@@ -8,6 +8,7 @@ from tosalint.graph.ops import Op
 from tosalint.rules import block_scale, require
 from tosalint.rules.description import Shapes, Sizes, describe
 from tosalint.rules.facts import spell_list
+from tosalint.rules.quirks import constant_behind
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, MOVED, SCALED, TypeTable
 from tosalint.rules.violation import Violation
@@ -31,6 +32,20 @@ def reshape(site: Site) -> None:
         require.result(
             site, outputs[1], block_scale.scale_dims(site, outputs[0], sizes), about="shape"
         )
+    if "input" not in site and constant_behind(site.value("shape")):
+        _open_entry(site, outputs)
+
+
+def _open_entry(site: Site, outputs: list[str]) -> None:
+    """Upstream's reshape_block_scaled compares a -1 as a number."""
+    if -1 not in (entries := site.entries("shape")):
+        return
+    axis = entries.index(-1)
+    if len(outputs) == 2 and axis == len(entries) - 1:
+        site.objection = "it takes no -1 for the axis of the blocks"
+    for name in outputs:
+        if (dims := site.tensor_type(name).dims) and dims[axis]:
+            site.objection = f"it wants {dims[axis]} for the -1 in shape, as {name} has that size"
 
 
 def _new_sizes(site: Site) -> list[Size]:

@@ -1,14 +1,21 @@
 """Ops whose result has the shape of their input."""
 
+import re
 from math import isnan
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.numbers import is_float
 from tosalint.graph.types import TensorType
-from tosalint.rules import block_scale, require
+from tosalint.rules import block_scale, quirks, require
 from tosalint.rules.demands import Need
 from tosalint.rules.description import describe
-from tosalint.rules.elements import same_element, same_storage, zero_point_types, zero_point_values
+from tosalint.rules.elements import (
+    same_element,
+    same_scales,
+    same_storage,
+    zero_point_types,
+    zero_point_values,
+)
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, SCALED, STORED, TypeTable
 from tosalint.solver.progression import show
@@ -33,6 +40,7 @@ def unary(site: Site) -> None:
 def identity(site: Site) -> None:
     with site.independently():
         same_storage(site, "input", "output")
+        same_scales(site, "input", "output")
     same_shape(site, "input")
 
 
@@ -53,14 +61,30 @@ def _unsigned_cast(site: Site) -> list[Need]:
 
 
 def apply_scale(site: Site) -> None:
-    operands = ("value", "multiplier", "shift")
-    if all(isinstance(site.written(name), TensorType) for name in (*operands, "output")):
-        same_shape(site, *operands)
+    """It takes scalars and vectors too. A scalar operand goes with every element."""
+    holders: dict[str, str] = {}
+    for name in (*site.operand_index, "output"):
+        written = site.written(name)
+        if isinstance(written, TensorType):
+            holders[name] = "a tensor"
+            continue
+        wanted = "i8" if name == "shift" else r"u?i\d+"
+        if not (found := re.fullmatch(rf"(vector<[][\dx ]*)?{wanted}>?", written.text)):
+            kind = "i8" if name == "shift" else "signless or unsigned integers"
+            raise site.fault(Code.ELEMENT_TYPE, f"{name} is {written}, but must hold {kind}")
+        if found[1]:
+            holders[name] = f"a {found[1]}...>"
+    given = holders.pop("output", "a scalar")
+    for name, holder in (holders or {"value": "a scalar"}).items():
+        if holder != given:
+            raise site.fault(Code.MALFORMED_OP, f"{name} is {holder}, but output is {given}")
+    if given == "a tensor":
+        same_shape(site, *holders)
 
 
 def negate(site: Site) -> None:
     with site.independently():
-        same_element(site, "input", "output")
+        same_element(site, "input", "output", per_axis=False)
         zero_point_types(site, input_zp="input", output_zp="output")
     with site.independently():
         zero_point_values(site, "input_zp", "output_zp")
@@ -237,6 +261,7 @@ OPS = [
         "input table -> output",
         table,
         fixed="table",
+        quirk=quirks.dynamic_lookup,
         types=TypeTable("input table output", "i8 i8 i8: pro_int; i16 i16 i32: int16"),
         batching="elementwise",
     ),
