@@ -359,14 +359,16 @@ class _Walker:
     def _report_limit(self, call: Op, callee: Op, cause: str) -> None:
         types = [written for side in callee.signature or () for written in side]
         is_open = any(isinstance(found, TensorType) and not found.is_static for found in types)
-        if cause in self._warnings or not (is_open or any(self._data_for(call, callee))):
-            return
-        # One error stands for each cause, so it must not be one that is waived.
-        if not (self.options.is_waived and self.options.is_waived(call, Code.ANALYSIS_LIMIT)):
+        if is_open or any(self._data_for(call, callee)):
             lost = "sizes" if is_open else "constants"
             message = f"{cause}, so @{callee.symbol} is not checked in full with this call's {lost}"
-            help = "if the call is right, waive this: `// tosalint: ignore[analysis-limit]`"
-            self._warnings[cause] = Finding(call, Code.ANALYSIS_LIMIT, message, help=help)
+            self.stopped(call, cause, message)
+
+    def stopped(self, op: Op, cause: str, message: str) -> None:
+        # One error stands for each cause, so it must not be one that is waived.
+        if not (self.options.is_waived and self.options.is_waived(op, Code.ANALYSIS_LIMIT)):
+            help = "if the op is right, waive this: `// tosalint: ignore[analysis-limit]`"
+            self._warnings.setdefault(cause, Finding(op, Code.ANALYSIS_LIMIT, message, help=help))
 
     def constant(self, value: Value) -> Constant | None:
         return self._constants.behind(value, self._frame, [call[:2] for call in self._call_stack])

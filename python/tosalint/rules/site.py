@@ -48,6 +48,9 @@ class Analyser(Protocol):
     def call(self, call: Op, callee: Op, arguments: Sequence[Fact]) -> Sequence[Fact] | None:
         """Check a callee and give what it returns, if that can be known."""
 
+    def stopped(self, op: Op, cause: str, message: str) -> None:
+        """Report that a limit left the op less than fully checked."""
+
     def constant(self, value: Value) -> Constant | None:
         """The data of a value that is a constant, or a mere view of one."""
 

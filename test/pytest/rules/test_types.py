@@ -85,7 +85,7 @@ def quantized(storage, scale=0.5):
         (quantized("i8"), quantized("i8"), []),
         (quantized("u8"), quantized("i8"), ["element-type"]),
         (quantized("i8"), quantized("i16"), ["element-type"]),
-        (quantized("i8"), quantized("i8", 0.25), ["upstream-rejects"]),
+        (quantized("i8"), quantized("i8", 0.25), ["scale-change"]),
         (quantized("i8"), "i8", ["upstream-rejects"]),
     ],
 )

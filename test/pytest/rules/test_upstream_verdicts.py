@@ -173,3 +173,13 @@ def test_an_error_until_it_is_waived(source, line, code, wider):
         waived = f"{line} // tosalint: ignore[{name}]"
         assert codes(function(f"%x: {source}", waived)) == []
         assert codes(function(f"%x: {source}", waived, line.replace("%y", "%z"))) == [code]
+
+
+@pytest.mark.parametrize(("depth", "wanted"), [(2, []), (9, ["analysis-limit"])])
+def test_a_nest_of_loops_that_is_too_deep_to_follow(depth, wanted):
+    lines = [f"%v0 = tensor.cast %x : tensor<4xi8> to {OPEN}"]
+    for n in range(depth):
+        carried = f"iter_args(%v{n + 1} = %v{n}) -> ({OPEN})"
+        lines.append(f"%r{n} = scf.for %i{n} = %n to %n step %n {carried} {{")
+    lines += [f"scf.yield %v{n + 1} : {OPEN} }}" for n in reversed(range(depth))]
+    assert codes(function("%x: tensor<4xi8>, %n: index", *lines)) == wanted

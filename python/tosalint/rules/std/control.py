@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import dims_of
@@ -105,6 +106,12 @@ def _is_deep_nest(op: Op) -> bool:
     return any(inner.name in ("scf.for", "scf.while") for op in level for inner in op.walk())
 
 
+def _says_more(outline: Outline, value: Value) -> bool:
+    """Whether it has a static size that the type does not."""
+    pairs = zip_longest(outline or (), dims_of(value.type) or ())
+    return any(isinstance(size, int) and dim is None for size, dim in pairs)
+
+
 def _invariant(
     site: Site,
     initial: Sequence[Fact],
@@ -116,6 +123,10 @@ def _invariant(
     guesses = 0 if _is_deep_nest(site.op) else _MOST_GUESSES
     while True:
         if not guesses:
+            if any(map(_says_more, outlines, arguments)):
+                cause = "has too many loops inside, or changes too many sizes in turn"
+                message = f"{cause}, so its body is not checked with the sizes that it is given"
+                site.analyser.stopped(site.op, cause, message)
             outlines = [None] * len(outlines)
         with site.analyser.branch():
             following = turn([*map(_filled, outlines, arguments)])
