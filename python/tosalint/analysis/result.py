@@ -1,6 +1,6 @@
 """What an analysis is asked, and what it found."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Waived
@@ -22,8 +22,8 @@ class Options(NamedTuple):
     """The root is a part of a module, so a symbol may be defined elsewhere."""
     detailed: bool = False
     """Check each op on its own, with no cache, and keep its Site."""
-    repairable: Container[Op] = ()
-    """Go on as if the stride remainders of these ops had been repaired."""
+    repairable: Mapping[Op, str] = {}
+    """Go on as if these ops' stride remainders had been repaired, by default in this mode."""
     rounding_open: bool = False
     """Leave the output sizes of those ops unknown, as if they might round either way."""
     keep_branches: bool = False

@@ -35,4 +35,5 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         plugins=tuple(flags.get("plugin") or ()),
         input_shapes=shapes,
         function=flags.get("function"),
+        padding=flags.get("stride_padding"),
     )

@@ -25,6 +25,8 @@ class Document(ABC):
     waivers: Waivers | None = None
     is_old = False
     """Whether it was from before TOSA 1.0 when it was opened."""
+    respells = False
+    """Whether its `stale_ops` are to be written in today's spelling, though it is not old."""
     unwritable: Sequence[Finding] = ()
     """The old ops that have no form today, and so keep the document from being written."""
 
@@ -61,6 +63,10 @@ class Document(ABC):
     def dated_ops(self) -> Collection[Op] | None:
         """For a text: the ops that are written in a syntax that only old versions had."""
         return None
+
+    def stale_ops(self) -> Sequence[Op]:
+        """For a text: the ops that today's upstream cannot read as they are spelled."""
+        return ()
 
     def diagnostics(self, findings: Iterable[Finding]) -> list[Diagnostic]:
         return [finding.diagnostic(self) for finding in findings]

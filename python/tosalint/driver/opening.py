@@ -38,7 +38,7 @@ def _filled(source: Source) -> list[Piece]:
     return [piece for piece in pieces if not piece.is_blank] or pieces[:1]
 
 
-def _require_one(source: Source, count: int, reason: str) -> None:
+def require_one(source: Source, count: int, reason: str) -> None:
     if count > 1:
         raise RequestError(f"{source.name} holds {count} modules or IR dumps, but {reason}")
 
@@ -46,7 +46,7 @@ def _require_one(source: Source, count: int, reason: str) -> None:
 def open_pieces(source: Source, settings: Settings) -> list[Opened]:
     pieces = _filled(source)
     if settings.input_shapes:
-        _require_one(source, len(pieces), "an input shape is for one")
+        require_one(source, len(pieces), "an input shape is for one")
     return [open_piece(piece, settings) for piece in pieces]
 
 
@@ -55,7 +55,7 @@ def open_module(path: str, settings: Settings | None = None) -> Iterator[Opened]
     """For the commands that work on one module."""
     with read_source(path) as source:
         pieces = _filled(source)
-        _require_one(source, len(pieces), "this takes one")
+        require_one(source, len(pieces), "this takes one")
         yield open_piece(pieces[0], settings)
 
 

@@ -22,6 +22,8 @@ class Settings(NamedTuple):
     input_shapes: Mapping[int, Dims] | None = None
     function: str | None = None
     """The one that `input_shapes` are for."""
+    padding: str | None = None
+    """For a repair of strides: "same" or "fixed", where the model does not show which."""
 
 
 def code_named(name: str) -> Code:

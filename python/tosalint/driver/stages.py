@@ -11,12 +11,17 @@ from tosalint.analysis.structure import inexact_types, is_invented, structure_fa
 from tosalint.analysis.symbols import table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, PART_OF, Code
-from tosalint.diagnostics.errors import errors_in, raise_for_errors
+from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
 from tosalint.driver.document import Document
 from tosalint.driver.settings import Settings
 from tosalint.features.attributes import stray_attributes
 from tosalint.features.target.check import target_findings, target_of
-from tosalint.features.upgrade.evidence import age_warning, old_templates
+from tosalint.features.upgrade.evidence import (
+    age_warning,
+    is_current,
+    old_templates,
+    spelling_warning,
+)
 from tosalint.graph.ops import Op
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims
@@ -52,17 +57,21 @@ class Driver:
         if (dated := document.dated_ops()) is not None and not document.is_old:
             document.commit(self._upgraded(dated))
 
-    def _upgraded(self, dated: Collection[Op]) -> Op:
-        document = self.document
-        old = old_templates(document.root, document.registry.schemas, dated)
+    def _upgraded(self, dated: Collection[Op], is_said_to_be_old: bool = False) -> Op:
+        document, schemas = self.document, self.document.registry.schemas
+        old = old_templates(document.root, schemas, dated)
         ops = [*dated, *(document.root.samples[template] for template in old)]
-        if not ops:
+        # Many ops are spelled as they always were, so only the user may know a file's age.
+        if not ops and (not is_said_to_be_old or is_current(document.root, schemas)):
+            if stale := document.stale_ops():
+                self._age = spelling_warning(stale[0])
             return document.root
         from tosalint.features.upgrade.steps import upgraded
 
         root, document.unwritable = upgraded(document.root, old, document.registry, self.options)
         document.is_old = True
-        self._age = age_warning(min(ops, key=lambda op: op.number), document.unwritable)
+        if ops:
+            self._age = age_warning(min(ops, key=lambda op: op.number), document.unwritable)
         return root
 
     def is_waived(self, op: Op, code: Code) -> bool:
@@ -134,7 +143,8 @@ class Driver:
         if target_of(self.document.root, self.settings.target):
             from tosalint.diagnostics.record import as_error
 
-            found = [as_error(d) if d.code == Code.OLD_TOSA else d for d in found]
+            if self.document.is_old:
+                found = [as_error(d) if d.code == Code.OLD_TOSA else d for d in found]
             unchecked |= {Code.UNSPECIFIED_TYPE}
         else:
             unchecked |= OF_TARGETS
@@ -182,8 +192,9 @@ class Driver:
         options = self.options._replace(entries={function: arguments})
         result = analyse(root, self.document.registry, options)
         self.commit(with_arguments(result, function), despite_errors=True)
-        if self.document.is_old:  # where a remainder meant floor mode
-            self.fix_strides()
+        # An old compiler took a remainder.
+        if self.document.is_old and (questions := self.try_to_fix_strides()):
+            return questions
         self.settle(function.symbol)
         return []
 
@@ -215,22 +226,36 @@ class Driver:
 
     def upgrade(self) -> list[Diagnostic]:
         document = self.document
-        if document.dated_ops() is None:
-            root = self._upgraded(())
-            errors = [] if document.unwritable else self._write(root)
+        if document.is_old:
+            errors = self.errors()
         else:
-            errors = self.errors() if document.is_old else []
-        self._age = None
+            root = self._upgraded((), is_said_to_be_old=not document.faults())
+            errors = [] if document.unwritable else self._write(root)
+        self._age, document.respells = None, True
         refusals = (f for f in document.unwritable if f.code == Code.CANNOT_UPGRADE)
         return [*document.diagnostics(refusals), *errors]
 
-    def fix_strides(self) -> list[Repair]:
-        """Gives the repairs that were made. Other errors stay."""
+    def fix_strides(self, padding: str | None = None) -> list[Repair]:
+        """Gives the repairs that were made. Other errors stay.
+
+        Raises DiagnosticError, and changes nothing, if the model does not show how it pads.
+        """
         from tosalint.features.strides import plan_repairs, repaired
 
-        repairs = [] if self.document.faults() else plan_repairs(self.result)
+        if self.document.faults():
+            return []
+        repairs, questions = plan_repairs(self.result, padding or self.settings.padding)
+        raise_for_errors(self.document.diagnostics(questions))
         self.commit(repaired(self.document.root, repairs), despite_errors=True)
         return repairs
+
+    def try_to_fix_strides(self, padding: str | None = None) -> list[Diagnostic]:
+        """Gives the questions that stop the repairs."""
+        try:
+            self.fix_strides(padding)
+        except DiagnosticError as refusal:
+            return list(refusal.diagnostics)
+        return []
 
     def sizes(self, name: str | None) -> list[FunctionSizes]:
         """Raises DiagnosticError if the module cannot be read, RequestError for a wrong name."""

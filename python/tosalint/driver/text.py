@@ -55,11 +55,12 @@ class TextDocument(Document):
         from tosalint.syntax.writer import Writer
 
         self.require_writable()
-        if self._root is self._unchanged and not self.is_old:
+        stale = self.reader.stale if self.is_old or self.respells else ()
+        if self._root is self._unchanged and not (self.is_old or stale):
             return []
-        stale = self.reader.stale if self.is_old else ()
         writer = Writer(self.reader, self.reader.syntax, lambda op: op.as_read.template in stale)
         edits, shift = writer.edits(self._root), self.piece.start
+        edits += self._respellings().values()
         return [Edit(start + shift, end + shift, text) for start, end, text in edits]
 
     def require_writable(self) -> None:
@@ -67,6 +68,18 @@ class TextDocument(Document):
 
     def dated_ops(self) -> Collection[Op]:
         return self.reader.dated
+
+    def stale_ops(self) -> list[Op]:
+        stale = self.reader.stale
+        return [op for op in self.reader.root.walk() if op.template in stale] if stale else []
+
+    def _respellings(self) -> dict[Op, Edit]:
+        if not self.is_old:
+            return {}
+        from tosalint.features.upgrade.foreign import respelling
+
+        unread = (op for op in self.reader.root.walk() if op.template.form == "opaque")
+        return {op: edit for op in unread if (edit := respelling(op, self.reader.text))}
 
     def at(self, offset: int) -> Position:
         return self.piece.source.position(self.piece.start + offset)
@@ -135,11 +148,11 @@ class TextDocument(Document):
 
     def outdated_ops(self) -> list[Finding]:
         """In an old text, the other dialects' ops that upstream spells in another way today."""
-        help = "upgrade changes only TOSA; write this op as your compiler reads it"
+        help, respelled = "write this op as your compiler reads it", self._respellings()
         return [
             Finding(op, Code.UPSTREAM_REJECTS, f"stays as it is, and {message}", help=help)
             for op, code, message, *_ in self._rejected
-            if code == Code.SYNTAX_ERROR and self.is_old
+            if code == Code.SYNTAX_ERROR and self.is_old and op not in respelled
         ]
 
     def unknown_ops(self, is_waived: Waived | None = None) -> list[Finding]:

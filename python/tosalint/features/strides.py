@@ -1,27 +1,52 @@
-"""Makes windows round down where a stride leaves a remainder."""
+"""Makes windows round as their framework did where a stride leaves a remainder."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tosalint.analysis.findings import Finding
 from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.influence import deciding
 from tosalint.analysis.result import Result
 from tosalint.analysis.walker import analyse
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import RequestError
 from tosalint.features.reshaping import joined_shape
 from tosalint.graph.attributes import Integers
-from tosalint.graph.ops import Op, Value
+from tosalint.graph.ops import MODULE, Op, Value
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims, TensorType
 from tosalint.rules.facts import sizes_in
 from tosalint.rules.site import Site
 from tosalint.rules.spatial import Edit
-from tosalint.rules.tosa.stride_repair import left_over
+from tosalint.rules.tosa.stride_repair import (
+    FLOOR,
+    SAME,
+    in_mode,
+    left_over,
+    may_be_same,
+    stated_mode,
+)
 from tosalint.solver.solver import causes_of
+
+PADDINGS = {"same": SAME, "fixed": FLOOR}
+_TENSORFLOW_MARKS = ("tf.", "tfl.", "tf_saved_model.")
 
 
 class Repair(NamedTuple):
     site: Site
     edit: Edit
+
+
+class Plan(NamedTuple):
+    repairs: list[Repair]
+    questions: list[Finding]
+    """If there are any, the repairs are a guess."""
+
+
+def check_padding(padding: str | None) -> str | None:
+    if padding not in (None, *PADDINGS):
+        raise RequestError(f"padding is '{padding}', but must be same or fixed")
+    return padding
 
 
 def repaired(root: Op, repairs: Sequence[Repair]) -> Patch:
@@ -51,12 +76,13 @@ def _size(patch: Patch, op: Op, value: Value, dims: Dims, cuts: Sequence[int]) -
     return patch.insert(op, "tosa.sub_shape", [joined, patch.shape(op, cuts)], joined.type)
 
 
-def plan_repairs(plain: Result) -> list[Repair]:
-    """A repair for each op where floor mode is the one thing that the model can mean."""
+def plan_repairs(plain: Result, padding: str | None = None) -> Plan:
+    """A repair for each op whose rounding the rest of the model does not contradict."""
     if not plain.errors:
-        return []
+        return Plan([], [])
     root, registry = plain.root, plain.registry
-    repairable, attempted = set(root.walk()), set[Op]()
+    repairable, attempted = dict.fromkeys(root.walk(), PADDINGS[padding or "fixed"]), set[Op]()
+    must_ask, questions = padding is None and _is_from_tensorflow(root), list[Finding]()
 
     def note_attempt(op: Op, _: object, site: Site | None) -> None:
         attempted.update([op] if site and site.repair else [])
@@ -67,6 +93,8 @@ def plan_repairs(plain: Result) -> list[Repair]:
         )
         analysis = analyse(root, registry, options)
         edits = _edits(analysis)
+        if must_ask and not questions:
+            questions = [_question(site) for site, _ in edits if _is_ambiguous(site)]
         doubtful = {site.op for site, edit in edits if edit is None}
         # An error that goes away when the rounding is left open speaks against floor mode.
         either = analyse(root, registry, options._replace(rounding_open=True, observer=None))
@@ -80,8 +108,32 @@ def plan_repairs(plain: Result) -> list[Repair]:
         doubtful |= narrowed.keys() & deciding(analysis, set().union(*narrowed.values()))
         if not doubtful:
             repairs = [Repair(site, edit) for site, edit in edits if edit]
-            return sorted(repairs, key=lambda repair: repair.site.op.number)
-        repairable -= doubtful  # the sizes after these are unknown again, so plan afresh
+            return Plan(sorted(repairs, key=lambda repair: repair.site.op.number), questions)
+        # The sizes after these are unknown again, so plan afresh.
+        repairable = {op: mode for op, mode in repairable.items() if op not in doubtful}
+
+
+def _is_from_tensorflow(root: Op) -> bool:
+    frames = (op for op in root.walk() if op.is_function or op.name == MODULE)
+    return any(name.startswith(_TENSORFLOW_MARKS) for op in frames for name in op.attributes)
+
+
+def _is_ambiguous(site: Site) -> bool:
+    if stated_mode(site.op) or not may_be_same(site, site.axes):
+        return False
+    same = in_mode(site, site.axes, SAME)
+    return same is not None and site.repair is not None and same.edit != site.repair.edit
+
+
+def _question(site: Site) -> Finding:
+    message = "may have TensorFlow's SAME padding or fixed pads, which differ at this size"
+    repairs = ((word, in_mode(site, site.axes, mode)) for word, mode in PADDINGS.items())
+    details = [f"{word}: {repair.edit}" for word, repair in repairs if repair]
+    help = (
+        "say which with --padding=same or --padding=fixed (as for VALID) of `tosalint fix`; "
+        'for one op alone, give it the attribute padding = "SAME" or "EXPLICIT"'
+    )
+    return Finding(site.op, Code.STRIDE_REMAINDER, message, details, help=help)
 
 
 def _edits(analysis: Result) -> list[tuple[Site, Edit | None]]:
@@ -114,10 +166,13 @@ def _narrowed(sites: Sequence[Site], either: Result) -> dict[Op, set[Op]]:
     others = {op: site for frame in reachable(either.roots) for op, site in frame.sites.items()}
     found = {}
     for site in sites:
-        if other := others.get(site.op):
-            uneven = {n for n, axis in enumerate(other.axes, 1) if left_over(axis)}
+        # With the rounding open, a size hangs on all windows before it, so most are left alone.
+        dims = enumerate(sizes_in(site.facts[0]))
+        uneven = {n for n, axis in enumerate(site.axes, 1) if left_over(axis)}
+        restricted = {n for n, dim in dims if n not in uneven and causes_of([dim])}
+        if restricted and (other := others.get(site.op)):
             ours, theirs = (
-                causes_of(dim for n, dim in enumerate(sizes_in(s.facts[0])) if n not in uneven)
+                causes_of(dim for n, dim in enumerate(sizes_in(s.facts[0])) if n in restricted)
                 for s in (site, other)
             )
             if ops := {op for op in ours if isinstance(op, Op) and op not in theirs}:

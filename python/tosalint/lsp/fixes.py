@@ -10,10 +10,11 @@ from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.document import WAIVER_MARK
-from tosalint.features.strides import Repair, plan_repairs, repaired
+from tosalint.features.strides import Plan, Repair, plan_repairs, repaired
 from tosalint.graph.ops import Op
 from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module
+from tosalint.rules.tosa.stride_repair import FLOOR, stated_mode
 from tosalint.syntax.source import Edit
 
 Fix = tuple[str, Sequence[Edit]]
@@ -32,16 +33,22 @@ def _repair_edits(module: Module, repairs: Sequence[Repair]) -> list[Edit]:
         document.commit(before)
 
 
-def _strides(module: Module, op: Op, plan: Sequence[Repair]) -> Iterator[Fix]:
+def _strides(module: Module, op: Op, plan: Sequence[Repair], verb: str) -> Iterator[Fix]:
     too = ", and upgrade to TOSA 1.0" if module.document.is_old else ""
+    if any(stated_mode(repair.site.op) not in (None, FLOOR) for repair in plan):
+        verb = "Repair the stride"
     if own := [repair for repair in plan if repair.site.op.as_read is op]:
-        yield f"Round down as a framework does{too}: {own[0].edit}", _repair_edits(module, own)
+        yield f"{verb} as a framework does{too}: {own[0].edit}", _repair_edits(module, own)
         if len(plan) > len(own):
-            yield f"Round down in all {len(plan)} ops{too}", _repair_edits(module, plan)
+            yield f"{verb} in all {len(plan)} ops{too}", _repair_edits(module, plan)
 
 
 def _upgrade(checked: Checked) -> Iterator[Fix]:
-    old = [module for module in checked.modules if module.document.is_old]
+    old = [
+        module
+        for module in checked.modules
+        if module.document.is_old or module.document.stale_ops()
+    ]
     if not any(errors_in(module.driver.upgrade()) for module in old):
         yield "Upgrade to TOSA 1.0", [edit for module in old for edit in module.document.edits()]
 
@@ -61,8 +68,9 @@ def quick_fixes(
     """For the diagnostics on the lines of a range."""
 
     @cache
-    def plan(module: Module) -> list[Repair]:
-        return [] if module.document.faults() else plan_repairs(module.driver.result)
+    def plan(module: Module, padding: str | None = None) -> Plan:
+        is_unread = module.document.faults()
+        return Plan([], []) if is_unread else plan_repairs(module.driver.result, padding)
 
     def action(found: Diagnostic, fix: Fix, is_preferred: bool) -> types.CodeAction:
         newline = checked.source.newline
@@ -82,12 +90,14 @@ def quick_fixes(
     for found in [d for d in checked.diagnostics if (d.line or 1) in lines][:_MOST_DIAGNOSTICS]:
         module, offset = checked.module_at(checked.offset_of(found)) or (None, 0)
         op = module.ops.get(offset) if module and found.line else None
-        fixes: list[Fix] = []
+        fixes, is_open = list[Fix](), False
         if found.code == Code.OLD_TOSA:
             fixes += _upgrade(checked)
         elif found.code == Code.STRIDE_REMAINDER and module and op:
-            fixes += _strides(module, op, plan(module))
-        yield from (action(found, fix, fix is fixes[0]) for fix in fixes if fix[1])
+            if is_open := bool(plan(module).questions):
+                fixes += _strides(module, op, plan(module, "same").repairs, "Pad for SAME")
+            fixes += _strides(module, op, plan(module).repairs, "Round down")
+        yield from (action(found, fix, fix is fixes[0] and not is_open) for fix in fixes if fix[1])
         if module and op and found.code not in UNREADABLE:
             waivers.append(action(found, _waiver(checked, module, op, found.code), False))
     yield from waivers

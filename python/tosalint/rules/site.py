@@ -1,6 +1,6 @@
 """One op with what is known of its operands: all that a rule can see."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol, TypeVar
 
@@ -31,7 +31,7 @@ class Analyser(Protocol):
     """What the analysis does for a rule."""
 
     solver: Solver
-    repairable: Container[Op]
+    repairable: Mapping[Op, str]
     rounding_open: bool
     signature: Signature | None
     """That of the enclosing function."""

@@ -21,6 +21,7 @@ VALUE = re.compile(rf"%{SUFFIX}")
 LABEL = re.compile(rf"\^{SUFFIX}")
 USE = re.compile(rf"(%{SUFFIX})(?:{BLANK}#([0-9]{{1,9}}))?")
 _INTEGER = re.compile(rf"-?(?:{literals.HEX}|[0-9]+)")
+_ELIDED = re.compile(r'<\s*"(?:elided_large_const|_)"\s*,\s*"0xDEADBEEF"\s*>')
 _VISIBILITIES = ("public", "private", "nested")
 BARE_OPS = {
     "builtin": ("module", "unrealized_conversion_cast"),
@@ -89,6 +90,7 @@ class StatementReader(AttributeReader):
     def __init__(self, text: str, weights: Weights, schemas: Schemas) -> None:
         super().__init__(text, weights)
         self.schemas = schemas
+        self._readers["opaque"] = self._elided
         self.forms: dict[str, Callable[[Statement], None]] = {
             MODULE: self._module,
             **dict.fromkeys(OLD_NAMES, self._tosa),
@@ -170,6 +172,15 @@ class StatementReader(AttributeReader):
         self.expect(":")
         return Argument(Use(name[0], Span(*name.span())), self._written())
 
+    def _elided(self) -> Attribute:
+        """Up to LLVM 15 this stands for a constant that the printer has left out."""
+        self.need(_ELIDED, "the mark of an elided constant; no other opaque data can be read")
+        self.expect(":")
+        start, written = self.next(), self._shaped_type()
+        if not isinstance(written, TensorType):
+            raise ReadError(start, f"an elided constant is {written}, but must be a tensor")
+        return plain.Elements(written, lambda: None, is_resource=True, is_elided=lambda: True)
+
     def _fields(self, statement: Statement) -> Mapping[str, Field]:
         schema = self.schemas.get(statement.name)
         return schema.fields if schema else {}
@@ -182,6 +193,9 @@ class StatementReader(AttributeReader):
         statement.attributes[name], statement.places[name] = value, place
         if verbatim:
             statement.spelled[name] = self.text[slice(*place.span)] or "unit"
+            if isinstance(value, plain.Elements) and statement.spelled[name].startswith("opaque"):
+                statement.spelled[name] = f"dense_resource<__elided__> : {value.type.text}"
+                statement.is_dated = statement.is_stale = True
 
     def _enter(self, statement: Statement, entries: dict[str, Entry]) -> None:
         fields = self._fields(statement)

@@ -421,8 +421,8 @@ def test_the_pass():
 
 
 def test_another_dialects_old_op_stays_with_a_warning():
-    split = "%s = tensor.expand_shape %x [[0, 1]] : tensor<6xf32> into tensor<2x3xf32>"
-    flat = '%y = "tosa.reshape"(%s) {new_shape = [6]} : (tensor<2x3xf32>) -> tensor<6xf32>'
-    done = tosalint("upgrade", write(function("%x: tensor<6xf32>", split, flat)), "-o", "-")
+    split = "%s = tensor.expand_shape %x [[0, 1]] : tensor<?xf32> into tensor<?x3xf32>"
+    flat = '%y = "tosa.reshape"(%s) {new_shape = [6]} : (tensor<?x3xf32>) -> tensor<6xf32>'
+    done = tosalint("upgrade", write(function("%x: tensor<?xf32>", split, flat)), "-o", "-")
     assert (done.status, split in done.out) == (0, True)
     assert ":2:8: warning: 'tensor.expand_shape' op stays as it is" in done.err

@@ -227,6 +227,16 @@ async def test_one_stride_or_all(file):
 
 
 @in_editor
+async def test_neither_padding_of_tensorflow_is_preferred(file):
+    odd = (tensor([1, 7, 7, 1]), ANY)
+    text = function(f"%x: {odd[0]}", pool("%x", "%y", types=odd))
+    await file.write(f"module attributes {{tfl.schema_version = 3 : i32}} {{\n{text}}}\n")
+    same, fixed, _ = await file.fixes()
+    assert ("SAME" in same.title, same.is_preferred, fixed.is_preferred) == (True, None, None)
+    assert await file.apply(same) == []
+
+
+@in_editor
 async def test_upgrade(file):
     assert await file.write(OLD) == [("old-tosa", 2)]
     assert await file.hints() == [(file.at("%y| ="), ": tensor<6xf32>")]

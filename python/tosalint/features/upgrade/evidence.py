@@ -15,6 +15,7 @@ from tosalint.syntax.statements import OLD_NAMES
 if TYPE_CHECKING:
     from tosalint.features.upgrade.forms import Form
 
+_HELP = "`tosalint upgrade FILE --in-place` rewrites it"
 Age = Literal["old", "doubtful", "new", None]
 """A doubtful op is an old one, or a current one with a slip; only 1.0 has a new one."""
 
@@ -72,6 +73,20 @@ def _age(op: Op, schema: Schema) -> Age:
     return "doubtful" if is_listed or has_old_form(op, schema) else None
 
 
+def _is_late(template: Template) -> bool:
+    return "values" in template.attributes or template.form == "keyword"
+
+
+def is_current(root: Op, schemas: Schemas) -> bool:
+    """Whether some op has a form that came with TOSA 1.0."""
+    ops = (op for op in root.samples.values() if op.dialect == "tosa" and op.name in schemas)
+    return any(
+        _is_late(op.template) or _age(op, schemas[op.name]) == "new"
+        for op in ops
+        if not op.template.is_unread
+    )
+
+
 def old_templates(root: Op, schemas: Schemas, dated: Collection[Op]) -> set[Template]:
     """Those of the ops to rewrite. Exporters use snapshots, so each op speaks for itself."""
     ops = [op for op in root.samples.values() if op.dialect == "tosa" and not op.template.is_unread]
@@ -81,12 +96,17 @@ def old_templates(root: Op, schemas: Schemas, dated: Collection[Op]) -> set[Temp
         return set()
     ages = {op.template: _age(op, schemas[op.name]) for op in ops}
     old = gone | {template for template, age in ages.items() if age == "old"}
-    if any("values" in template.attributes or template.form == "keyword" for template in ages):
+    if any(map(_is_late, ages)):
         # Constants were among the last ops to change, so a mere lack is a slip here.
         return {template for template in old if "value" not in template.attributes}
     if old or dated or "new" not in ages.values():
         old.update(template for template, age in ages.items() if age == "doubtful")
     return old
+
+
+def spelling_warning(first: Op) -> Finding:
+    message = "has an enumerator in quotes, which compilers since LLVM 22 drop or refuse"
+    return Finding(first, Code.OLD_TOSA, message, help=_HELP)
 
 
 def age_warning(first: Op, unwritable: Sequence[Finding]) -> Finding:
@@ -95,5 +115,4 @@ def age_warning(first: Op, unwritable: Sequence[Finding]) -> Finding:
     details = ["the file is checked as it would be once it is upgraded"]
     if lost:
         details.append(f"that leaves out {counted(lost, 'op')} with no equivalent today")
-    help = "`tosalint upgrade FILE --in-place` rewrites it"
-    return Finding(first, Code.OLD_TOSA, message, details, help=help)
+    return Finding(first, Code.OLD_TOSA, message, details, help=_HELP)

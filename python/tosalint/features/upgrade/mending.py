@@ -15,6 +15,7 @@ from tosalint.rules.description import Description
 from tosalint.rules.facts import static_part
 from tosalint.rules.registry import Registry
 from tosalint.rules.site import Site
+from tosalint.rules.tosa.stride_repair import FLOOR
 from tosalint.solver.forms import resolve
 
 
@@ -39,7 +40,8 @@ def mended(root: Op, registry: Registry, options: Options) -> Patch:
         name: rule._replace(check=partial(_with_leading_ones, rule)) if rule.broadcasts else rule
         for name, rule in registry.descriptions.items()
     }
-    result = analyse(root, lenient, options._replace(detailed=True, repairable=set(root.walk())))
+    repairable = dict.fromkeys(root.walk(), FLOOR)
+    result = analyse(root, lenient, options._replace(detailed=True, repairable=repairable))
     patch = Patch(root)
     for frames in by_owner(reachable(result.roots)).values():
         for op in frames[0].sites:

@@ -28,6 +28,6 @@ def upgraded(
         if not (result.errors or is_loose) or not (patch := mended(result.root, registry, options)):
             break
         result = analyse(patch.applied(), registry, options)
-    if repairs := plan_repairs(result):
+    if repairs := plan_repairs(result, "fixed").repairs:  # as old compilers did
         result = analyse(repaired(result.root, repairs).applied(), registry, options)
     return isolated(without_wildcards(result)[0].applied(), registry).applied(), findings

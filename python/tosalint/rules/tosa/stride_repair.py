@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from tosalint.diagnostics.text import listed
+from tosalint.graph.attributes import Number
+from tosalint.graph.ops import Op
 from tosalint.rules.facts import mapped, static_part
 from tosalint.rules.site import Site
 from tosalint.rules.spatial import Axis, Edit, StrideRepair
@@ -12,26 +14,92 @@ from tosalint.solver.bounds import provably
 from tosalint.solver.forms import remainder, resolve
 from tosalint.solver.progression import brief
 
+FLOOR, CEIL, SAME, SAME_LOWER = "floor mode", "ceil mode", "SAME padding", "SAME_LOWER padding"
+"""The ways in which frameworks deal with a remainder."""
+UNCLEAR = "unclear"
+_PADDINGS = {"SAME": SAME, "SAME_UPPER": SAME, "SAME_LOWER": SAME_LOWER, "VALID": FLOOR}
+_PADDINGS |= {"EXPLICIT": FLOOR, "NOTSET": FLOOR}
+
+Pads = tuple[int, int]
+"""Before and after; a negative second one cuts rows off the input."""
+
+
+def stated_mode(op: Op) -> str | None:
+    """What a framework's attributes say, where an exporter has left them on the op."""
+    modes = set()
+    for name, value in op.attributes.items():
+        word = value.upper() if isinstance(value, str) else ""
+        match name.rpartition(".")[2]:
+            case "ceil_mode" if isinstance(value, bool | Number):
+                modes.add(CEIL if (value.value if isinstance(value, Number) else value) else FLOOR)
+            case "ceil_mode" | "rounding_type":
+                modes.add({"CEIL": CEIL, "FLOOR": FLOOR}.get(word, UNCLEAR))
+            case "auto_pad":
+                modes.add(_PADDINGS.get(word, UNCLEAR))
+            case "padding" if word:
+                modes.add(_PADDINGS.get(word, UNCLEAR))
+    # SAME leaves no remainder to round, and ceil mode goes with any fixed pads.
+    return next((m for m in (UNCLEAR, SAME, SAME_LOWER, CEIL, FLOOR) if m in modes), None)
+
 
 def left_over(axis: Axis) -> int:
     stride = resolve(axis.window.stride)
     return (remainder(axis.window.span(), stride) or 0) if isinstance(stride, int) else 0
 
 
-def _shortened(site: Site, axes: Sequence[Axis], excesses: list[int]) -> StrideRepair | None:
-    pads = [resolve(pad) for axis in axes for pad in (axis.window.before, axis.window.after)]
-    old = tuple(pad for pad in pads if isinstance(pad, int))
-    if not any(excesses) or len(old) != len(pads):
+def _numbers(axis: Axis) -> tuple[int, int, int, int] | None:
+    """The pads, the stride, and how far the window reaches past its first row."""
+    window = axis.window
+    reach = window.size - 1 + window.before + window.after - window.span()
+    match [resolve(size) for size in (window.before, window.after, window.stride, reach)]:
+        case [int(before), int(after), int(stride), int(rows)]:
+            return before, after, stride, rows
+    return None
+
+
+def has_same_pads(axis: Axis) -> bool:
+    """Whether SAME padding gives these pads at the sizes that leave no remainder."""
+    if (numbers := _numbers(axis)) is None:
+        return False
+    before, after, stride, reach = numbers
+    return reach - stride < before + after <= reach and before == (before + after) // 2
+
+
+def _pads(axis: Axis, mode: str) -> Pads | None:
+    if mode == FLOOR:  # the one mode that needs no known kernel
+        start, end = resolve(axis.window.before), resolve(axis.window.after)
+        if isinstance(start, int) and isinstance(end, int):
+            return start, end - left_over(axis)
+    if mode == UNCLEAR or (numbers := _numbers(axis)) is None:
         return None
-    new, cuts, repaired = list(old), [], []
-    for n, (axis, excess) in enumerate(zip(axes, excesses, strict=True)):
-        after, cut = refit(old[2 * n + 1], excess)
-        window = axis.window._replace(size=axis.window.size - cut, after=after)
+    before, after, stride, reach = numbers
+    if mode == CEIL:
+        longer = after + -left_over(axis) % stride
+        # Frameworks drop a last window that holds nothing but padding.
+        return (before, longer) if longer <= reach else _pads(axis, FLOOR)
+    if (rest := remainder(axis.window.size - 1, stride)) is None:
+        return (before, after) if mode == SAME and has_same_pads(axis) else None
+    total = reach - rest
+    before = (max(total, 0) + (mode == SAME_LOWER)) // 2
+    return before, total - before
+
+
+def _padded(site: Site, axes: Sequence[Axis], modes: Sequence[str]) -> StrideRepair | None:
+    old = tuple(resolve(pad) for axis in axes for pad in (axis.window.before, axis.window.after))
+    if not any(map(left_over, axes)):
+        return None
+    new: list[int] = []
+    cuts, repaired = [], []
+    for axis, mode in zip(axes, modes, strict=True):
+        if (pads := _pads(axis, mode)) is None:
+            return None
+        before, (after, cut) = pads[0], refit(0, -pads[1])
+        window = axis.window._replace(size=axis.window.size - cut, before=before, after=after)
         if not provably(window.size, low=1):
             return None
         if is_pool(site) and not provably(window.kernel - after, low=1):
             return None
-        new[2 * n + 1] = after
+        new += before, after
         cuts.append(cut)
         repaired.append(axis._replace(window=window))
     kept = []
@@ -43,32 +111,44 @@ def _shortened(site: Site, axes: Sequence[Axis], excesses: list[int]) -> StrideR
     return StrideRepair(edit, repaired)
 
 
+def in_mode(site: Site, axes: Sequence[Axis], mode: str) -> StrideRepair | None:
+    """Refit the ends, so that the op computes what a framework does in that mode."""
+    return _padded(site, axes, [mode] * len(axes))
+
+
+def may_be_same(site: Site, axes: Sequence[Axis]) -> bool:
+    """Whether the pads may be those that TensorFlow writes for SAME at a size that it lacks."""
+    written = site.tensor_type("output").dims
+    is_open = written is None or any(
+        size is None and left_over(axis) for axis, size in zip(axes, written[1:], strict=False)
+    )
+    return is_open and all(map(has_same_pads, axes))
+
+
 def floor_mode(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
-    """Drop what no window reads, so that the op computes what a framework's floor mode does."""
-    return _shortened(site, axes, [left_over(axis) for axis in axes])
+    """The repair in the mode that the op names, or else the one that the analysis is asked for."""
+    asked = site.analyser.repairable.get(site.op)
+    usual = asked if asked == SAME and may_be_same(site, axes) else FLOOR
+    return in_mode(site, axes, stated_mode(site.op) or usual)
 
 
 def advice(site: Site, axes: Sequence[Axis]) -> str | None:
     written = site.tensor_type("output").dims
     wanted = written[1:-1] if written and len(written) == len(axes) + 2 else (None,) * len(axes)
-    options = []
-    if floor := floor_mode(site, axes):
-        rounds_up = [
-            size is not None and size - 1 == output and left_over(axis) > 0
-            for axis, size, output in zip(axes, wanted, floor.outputs(), strict=True)
+    options, mode = [], stated_mode(site.op) or FLOOR
+    if repair := in_mode(site, axes, mode):
+        modes = [
+            CEIL if size is not None and size - 1 == output else FLOOR
+            for size, output in zip(wanted, repair.outputs(), strict=True)
         ]
-        excesses = [
-            left_over(axis) - (resolve(axis.window.stride) if up else 0)
-            for axis, up in zip(axes, rounds_up, strict=True)
-        ]
-        repair = _shortened(site, axes, [n for n in excesses if isinstance(n, int)]) or floor
+        if mode == FLOOR and (up := _padded(site, axes, modes)) and up.edit != repair.edit:
+            repair, mode = up, CEIL
         sizes = [
             f"{axis.output} = {brief(size)}"
             for axis, size in zip(axes, repair.outputs(), strict=True)
             if size is not None and left_over(axis)
         ]
-        mode = "floor" if repair.edit == floor.edit else "ceil"
-        options.append(f"{repair.edit} for {listed(sizes)}, as a framework's {mode} mode does")
+        options.append(f"{repair.edit} for {listed(sizes)}, as a framework's {mode} does")
     nearest = [f"{axis.word} {_nearest(axis)}" for axis in axes if _nearest(axis)]
     if nearest:
         options.append(f"change the input to {listed(nearest)}")
