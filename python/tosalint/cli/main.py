@@ -59,9 +59,11 @@ def _specialize(command: Parser) -> None:
 def _resize(command: Parser) -> None:
     _output(command)
     padding = "how the framework pads, where the model does not show it"
-    command.add_argument("--padding", choices=("symmetric", "same"), help=padding)
-    pooling = "what pools mean, where the model does not show it: global or fixed, floor or ceil"
-    command.add_argument("--pooling", metavar="LIST", help=pooling)
+    command.add_argument("--padding", choices=("symmetric", "same", "fixed"), help=padding)
+    pooling = "what pools do: global, adaptive or fixed, and floor or ceil"
+    command.add_argument("--pooling", metavar="LIST", action="append", help=pooling)
+    assume = "answer resize's questions with the words that they offer, or all with 'usual'"
+    command.add_argument("--assume", metavar="LIST", action="append", help=assume)
 
 
 def _fix(command: Parser) -> None:

@@ -19,7 +19,7 @@ passes:
   --tosalint-verify         report every error, also against the target, and change nothing
   --tosalint-specialize="input-shape=ARG=SHAPE ... [function=NAME]"
                             make a function static for these argument shapes
-  --tosalint-resize="input-shape=ARG=SHAPE ... [function=NAME] [padding=KIND] [pooling=KIND]"
+  --tosalint-resize="input-shape=ARG=SHAPE ... [function=NAME] [padding|pooling|assume=LIST]"
                             move a static function to other argument shapes
   --tosalint-fix-strides    make windows round down where a stride leaves a remainder
   --tosalint-upgrade        rewrite ops from before TOSA 1.0 in today's form

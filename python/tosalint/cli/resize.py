@@ -9,12 +9,13 @@ from tosalint.cli.settings import settings_for
 from tosalint.driver.opening import open_module
 from tosalint.driver.resizing import resize
 from tosalint.features.input_shapes import entry_function, parse_input_shapes
-from tosalint.features.resize.request import Choices
+from tosalint.features.resize.readings import Choices
 
 
 def run(options: Namespace) -> int:
     shapes = parse_input_shapes(options.input_shape or [])
-    choices = Choices.parse(options.padding, options.pooling)
+    pooling, assume = (",".join(words or ()) for words in (options.pooling, options.assume))
+    choices = Choices.parse(options.padding, pooling, assume)
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
         report = resize(driver, shapes, options.function, choices)
         complain(report.diagnostics)

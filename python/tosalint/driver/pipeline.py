@@ -57,9 +57,10 @@ def _specialize(options: dict[str, list[str]]) -> Action:
 
 def _resize(options: dict[str, list[str]]) -> Action:
     from tosalint.driver.resizing import resize_pass
+    from tosalint.features.resize.readings import Choices
 
-    padding, pooling = [None, *options.get("padding", [])][-1], options.get("pooling", [])
-    return resize_pass(*_request(options), padding, ",".join(pooling) or None)
+    lists = (",".join(options.get(name, ())) for name in ("padding", "pooling", "assume"))
+    return resize_pass(*_request(options), Choices.parse(*lists))
 
 
 def _fix_strides(driver: Driver) -> list[Diagnostic]:
@@ -83,7 +84,7 @@ PASSES = {
     "tosalint-infer-shapes": _Pass(_infer, ["convert-function-boundaries"]),
     "tosalint-verify": _Pass(lambda _: _verify),
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
-    "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding", "pooling"]),
+    "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding", "pooling", "assume"]),
     "tosalint-fix-strides": _Pass(lambda _: _fix_strides),
     "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
 }

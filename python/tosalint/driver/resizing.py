@@ -15,11 +15,13 @@ from tosalint.driver.document import Document
 from tosalint.driver.stages import Driver
 from tosalint.features.input_shapes import entry_function
 from tosalint.features.resize import divergence, moving
+from tosalint.features.resize.asking import QuestionsError
 from tosalint.features.resize.batch import stacked_model
 from tosalint.features.resize.editor import Editor, Notes
 from tosalint.features.resize.model import Model, body_of
 from tosalint.features.resize.plan import Plan, changes_static_dim, planned
-from tosalint.features.resize.request import Choices, RefusalError
+from tosalint.features.resize.readings import Choices
+from tosalint.features.resize.request import RefusalError
 from tosalint.features.resize.upsampling import without_tables
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
@@ -69,7 +71,7 @@ class _Draft(Document):
 
 
 class _Steps:
-    """Each raises RefusalError."""
+    """Each raises RefusalError or QuestionsError."""
 
     def __init__(self, driver: Driver, name: str | None) -> None:
         self.draft, self._name = Driver(_Draft(driver.document), driver.settings), name
@@ -82,6 +84,9 @@ class _Steps:
         if self._model is None or self._model.result is not result:
             self._model = Model(result, entry_function(result.root, self._name))
         return self._model
+
+    def _line(self, op: Op) -> int:
+        return self.draft.document.position(op).line or 0
 
     def _apply(self, editor: Editor) -> None:
         failed = {op.as_read for op in self.draft.result.failed}
@@ -97,7 +102,7 @@ class _Steps:
         if plan.sized != plan.old or plan.old_batch > 1:
             self._apply(without_tables(self.model))
         if plan.sized != plan.old:
-            self._apply(moving.with_sizes(self.model, plan.sized, choices))
+            self._apply(moving.with_sizes(self.model, plan.sized, choices, self._line))
         if not plan.batched:
             return
         if plan.old_batch > 1:
@@ -157,17 +162,16 @@ def resize(
         steps.run(plan, choices)
     except RefusalError as refusal:
         return ResizeReport(tuple(driver.document.diagnostics([refusal.finding])))
+    except QuestionsError as error:
+        findings = [question.finding() for question in error.questions]
+        return ResizeReport(tuple(driver.document.diagnostics(findings)))
     notes = tuple(_note(text, ops, driver.document) for text, ops in steps.notes.items())
     if errors := driver.commit(Patch(steps.draft.document.root)):
         return ResizeReport(tuple(errors))
     return ResizeReport(notes=notes)
 
 
-def resize_pass(
-    shapes: Mapping[int, Dims], name: str | None, padding: str | None, pooling: str | None = None
-) -> "Action":
-    choices = Choices.parse(padding, pooling)
-
+def resize_pass(shapes: Mapping[int, Dims], name: str | None, choices: Choices) -> "Action":
     def action(driver: Driver) -> list[Diagnostic]:
         report = resize(driver, shapes, name, choices)
         for line in report.note_lines():  # a pipeline has no other place for them

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from tosalint.diagnostics.report import Report
-from tosalint.features.resize.request import Choices
+from tosalint.features.resize.readings import Choices
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions
 from tosalint.rules.users.rule import Rule
@@ -93,12 +93,13 @@ class Resize(_Pass):
         *,
         padding: str | None = None,
         pooling: str | None = None,
+        assume: str | None = None,
         rules: Iterable[Rule] = (),
     ) -> None:
         super().__init__("tosalint-resize", rules)
-        Choices.parse(padding, pooling)  # a wrong word is an error here, not in the run
+        Choices.parse(padding, pooling, assume)  # a wrong word is an error here, not in the run
         self._shapes, self._function = functions.checked_shapes(input_shapes), function
-        self._choices = {"padding": padding, "pooling": pooling}
+        self._choices = {"padding": padding, "pooling": pooling, "assume": assume}
 
     def _run(self, op: Mlir) -> Report:
         return functions.resize(

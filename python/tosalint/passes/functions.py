@@ -11,7 +11,7 @@ from tosalint.driver.registries import registry_for
 from tosalint.driver.settings import Settings
 from tosalint.driver.stages import Driver
 from tosalint.features.input_shapes import check_shape
-from tosalint.features.resize.request import Choices
+from tosalint.features.resize.readings import Choices
 from tosalint.features.sizes import FunctionSizes
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
@@ -88,16 +88,17 @@ def resize(
     *,
     padding: str | None = None,
     pooling: str | None = None,
+    assume: str | None = None,
     rules: Iterable[Rule] = (),
 ) -> "ResizeReport":
     """Move a static function to other input sizes, or change nothing and report what is in the way.
 
-    `padding` and `pooling` take what the flags of `tosalint resize` do. The report's `notes` say
-    what was changed and assumed.
+    `padding`, `pooling` and `assume` take what the flags of `tosalint resize` do. The report's
+    `notes` say what was changed and assumed.
     """
     from tosalint.driver import resizing
 
-    choices = Choices.parse(padding, pooling)
+    choices = Choices.parse(padding, pooling, assume)
     return resizing.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
 
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from tosalint.features.resize.model import Model, tensor_type
 from tosalint.graph.attributes import Attribute, Elements, Integers
-from tosalint.graph.numbers import Scalar
+from tosalint.graph.numbers import Scalar, nearest_float
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, TensorType, dims_of
+from tosalint.graph.types import Dims, TensorType, dims_of, element_named
 from tosalint.rules.quirks import constant_behind
 
+_SHIFT = TensorType((1,), element_named("i8"))
 Notes = dict[str, list[Op]]
 """Each kind of change or assumption, with its ops."""
 
@@ -73,6 +74,16 @@ class Editor:
         stored = old.type.with_dims(dims) if old else result  # a quantized type is stored plain
         attributes = {"values": Elements(stored, lambda: values)}
         return self.patch.insert(user, "tosa.const", (), result, attributes)
+
+    def scaled(self, user: Op, value: Value, factor: float) -> Value:
+        """A float tensor times a number."""
+        result = self.patch.type_of(value)
+        assert isinstance(result, TensorType) and result.dims is not None
+        number = nearest_float(factor, result.element)
+        operands = value, self.constant(user, value, (1,) * len(result.dims), [number])
+        shift = Elements(_SHIFT, lambda: [0])
+        no_shift = self.patch.insert(user, "tosa.const", (), _SHIFT, {"values": shift})
+        return self.patch.insert(user, "tosa.mul", [*operands, no_shift], result)
 
     def copy(self, user: Op, op: Op, operands: Sequence[Value]) -> Sequence[Value]:
         """Add a twin of an op that has results and no regions."""

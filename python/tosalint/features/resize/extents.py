@@ -32,8 +32,8 @@ class Factor:
     overhang: int = 0
     """The rows that a window has added, and that a slice is expected to remove."""
     is_padded: bool = False
-    is_guess: bool = False
-    """Whether it comes from a second reading of an op that is being tried."""
+    is_block: bool = False
+    """Whether it is the size of one of a fixed number of blocks."""
 
     @property
     def changes(self) -> bool:
@@ -50,7 +50,7 @@ class Extent(NamedTuple):
 
     @classmethod
     def single(cls, factor: Factor) -> "Extent":
-        return cls((factor,) if factor.old != 1 or factor.changes or factor.is_guess else ())
+        return cls((factor,) if factor.old != 1 or factor.changes else ())
 
     @property
     def old(self) -> int:

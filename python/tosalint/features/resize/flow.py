@@ -1,6 +1,6 @@
 """One run through a model with new sizes: the shape of each value, and where dims must agree."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tosalint.analysis.findings import Remark
@@ -17,7 +17,8 @@ from tosalint.features.resize.extents import (
 )
 from tosalint.features.resize.model import Model, sizes_of
 from tosalint.features.resize.padding import Survey
-from tosalint.features.resize.request import EXPORT_AGAIN, Choices, RefusalError
+from tosalint.features.resize.readings import Reader
+from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError, UnknownError
 from tosalint.graph.ops import Op, Value
 from tosalint.rules.quirks import constant_behind
 
@@ -25,17 +26,9 @@ from tosalint.rules.quirks import constant_behind
 class Job(NamedTuple):
     model: Model
     survey: Survey
-    choices: Choices
+    reader: Reader
     is_batch: bool = False
     """Whether the one factor that changes is the batch, whose samples must not mix."""
-    second_readings: Container[Op] = ()
-    """The ops to read the other way, to see if that gives a model too."""
-
-
-class Doubt(NamedTuple):
-    kind: str
-    refusal: RefusalError
-    """For the case that the second reading works as well."""
 
 
 def _cannot_split(_factor: Factor, _major: int) -> None:
@@ -48,7 +41,8 @@ class Flow:
         self.demands = demands
         """What earlier runs have found the open sizes to be."""
         self.new_demands: dict[Origin, Extent] = {}
-        self.doubts: dict[Op, Doubt] = {}
+        self.reader = job.reader
+        self.unknown: UnknownError | None = None
         self.unproved: dict[Origin, RefusalError] = {}
         """The open sizes that cannot stay as they are."""
         self.unmet: dict[Origin, int] = {}
@@ -66,17 +60,23 @@ class Flow:
         if self.job.is_batch and len(changing) > 1:
             raise self.mixing(op, "pairs each sample with the others")
         grown = next((f for f in changing if f.old == 1 < f.new and not f.is_restored), None)
-        if grown and not self.job.second_readings:
-            raise RefusalError(
-                op,
+        if grown:
+            message = (
                 f"has a dim of 1 that would become {grown.new}; exporters drop the ops on such a "
-                "dim, so the model no longer says what to do along it",
-                "export the model at a size where that dim is larger than 1",
+                "dim, so the model no longer says what to do along it"
             )
+            help = "export the model at a size where that dim is larger than 1"
+            self.put_off(UnknownError(op, message, help))
         self.changing_sizes.update(factor.old for factor in changing)
         self.changing_sizes.update(extent.old for extent in shape if extent.changes)
         self._shapes[value] = shape
         self.editor.retype(value, new_sizes(shape))
+
+    def put_off(self, refusal: UnknownError) -> None:
+        """Go on while readings are at stake, as a later op may rule them out."""
+        if all(fork.is_answered for fork in self.reader.forks.values()):
+            raise refusal
+        self.unknown = self.unknown or refusal
 
     def shape(self, value: Value) -> Shape:
         return self._shapes[value] if value in self._shapes else unchanged(sizes_of(value))

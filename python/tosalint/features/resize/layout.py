@@ -6,6 +6,7 @@ from itertools import accumulate
 from math import prod
 from operator import mul
 
+from tosalint.features.resize import readings
 from tosalint.features.resize.extents import (
     Extent,
     Factor,
@@ -15,10 +16,12 @@ from tosalint.features.resize.extents import (
     new_sizes,
     regrouped,
 )
-from tosalint.features.resize.flow import Doubt, Flow
+from tosalint.features.resize.flow import Flow
 from tosalint.features.resize.model import axis_of, sizes_of
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.padding import Pads, pads_for, rounded
+from tosalint.features.resize.request import RefusalError, UnknownError
 from tosalint.graph.ops import Op
+from tosalint.shapes.window import Window
 
 
 def _with(shape: Shape, axis: int, *extents: Extent) -> Shape:
@@ -30,8 +33,6 @@ def elementwise(flow: Flow, op: Op) -> Shape:
     result = []
     for axis, column in enumerate(zip(*operands, strict=True)):
         full = [extent for extent in column if extent.old > 1 or extent.new > 1]
-        if full and any(f.is_guess and f.new == 1 for extent in column for f in extent.factors):
-            raise RefusalError(op, "spreads a pool's result over a map, so that pool is global")
         result.append(flow.meet(op, f"dim {axis}", full) if full else column[0])
     if op.attributes.get("per_channel") and result[-1].changes:
         channels = f"{result[-1].new} channels, but has a scale for each of {result[-1].old}"
@@ -84,15 +85,58 @@ def pad(flow: Flow, op: Op) -> Shape:
         if flow.job.is_batch and extent.changes:
             raise flow.mixing(op, "pads the batch")
         is_restored = extent.changes and flow.job.survey.is_fitted(op, axis)
+        old = before + extent.old + after
         if is_restored:
-            amounts[2 * axis + 1] = before
-            flow.editor.note("restored the end of a pad that had been fitted to a stride", op)
+            after = _restored(flow, op, axis, extent.new, before, after)
         elif extent.changes:
-            flow.editor.note("assumed that a pad keeps its amounts", op)
-        old, new = before + extent.old + after, before + extent.new + amounts[2 * axis + 1]
+            before, after = _amounts(flow, op, axis, extent, before, after)
+        amounts[2 * axis : 2 * axis + 2] = max(before, 0), max(after, 0)
+        new = before + extent.new + after
         result[axis] = Extent.single(Factor(old, new, is_restored=is_restored, is_padded=True))
     flow.editor.set_list(op, "padding", amounts)
     return tuple(result)
+
+
+def _restored(flow: Flow, op: Op, axis: int, size: int, before: int, after: int) -> int:
+    """The end of a pad that looks as if it was shortened to fit a stride."""
+    survey = flow.job.survey
+    if survey.may_be_one_sided(before, after):
+        window = survey.windows_after[op, axis]
+        ends = {readings.SYMMETRIC: before, readings.FIXED: after}
+        fitted = {
+            reading: rounded(window._replace(size=size, before=before, after=end))
+            for reading, end in ends.items()
+        }
+        if flow.reader.ask(readings.PADDING, op, fitted) == readings.FIXED:
+            return after
+    flow.editor.note("restored the end of a pad that had been fitted to a stride", op)
+    return before
+
+
+def _amounts(flow: Flow, op: Op, axis: int, extent: Extent, before: int, after: int) -> Pads:
+    window, growth = flow.job.survey.windows_after.get((op, axis)), extent.new - extent.old
+    if window and max(before, after) <= (window.kernel - 1) * window.dilation:  # the window's own
+        old, new = (_same_amounts(window, size) for size in (extent.old, extent.new))
+        kept = readings.SYMMETRIC if before == after else readings.FIXED
+        question, amounts = readings.PADDING, {kept: (before, after)}
+        if old == (before, after) and (before != after or flow.job.survey.may_be_same):
+            amounts[readings.SAME] = new
+    else:
+        total = before + after - growth
+        start = total // 2 if before and after else total * (not after)
+        question = readings.FILLING
+        amounts = {readings.AMOUNTS: (before, after), readings.LENGTH: (start, total - start)}
+    chosen = amounts[reading := flow.reader.ask(question, op, amounts)]
+    is_placed = not (before and after) or before == (before + after) // 2
+    if reading == readings.LENGTH and growth and (min(chosen) < 0 or not is_placed):
+        length = before + extent.old + after
+        flow.put_off(UnknownError(op, f"does not tell how {extent.new} rows become {length}"))
+    return chosen
+
+
+def _same_amounts(window: Window[int], size: int) -> Pads:
+    before, after = pads_for(readings.SAME, window, size) or (0, 0)
+    return before, max(after, 0)
 
 
 def _repeats_rows(flow: Flow, op: Op, axis: int) -> bool:
@@ -124,13 +168,18 @@ def tile(flow: Flow, op: Op) -> Shape:
 
 def reshape(flow: Flow, op: Op) -> Shape:
     shape, sizes = flow.operand(op), sizes_of(op.results[0])
+    grown = tuple(f for extent in shape for f in extent.factors if f.old == 1 < f.new)
+    if flow.unknown and grown and sizes:  # flattened, they show whether a later weight still fits
+        shape = tuple(Extent(tuple(f for f in e.factors if f not in grown)) for e in shape)
     result = regrouped(shape, sizes, partial(_split, flow, op))
+    if flow.unknown and grown and result:
+        result = *result[:-1], Extent(result[-1].factors + grown)
     if result is None and flow.job.is_batch:
         raise flow.mixing(op, "cuts across the batch")
     if result is None:
         old = list(sizes_of(op.operands[0]))
         message = f"cuts across the dims of {old} to make {list(sizes)}, and one of them changes"
-        raise RefusalError(op, message, EXPORT_AGAIN)
+        raise UnknownError(op, message)
     if new_sizes(result) != sizes:
         flow.editor.set_list(op, "shape", new_sizes(result))
         flow.editor.note("changed the shape of a reshape", op)
@@ -143,16 +192,13 @@ def _split(flow: Flow, op: Op, factor: Factor, major: int) -> Sequence[Factor] |
     if len(factor.parts) == major and len({(part.old, part.new) for part in factor.parts}) == 1:
         return [Factor(major, major), *factor.parts[0].factors]
     minor = factor.old // major
-    if op in flow.job.second_readings:
-        # Any other size shows whether the rest of the model could take this reading.
-        size = minor + 1 if factor.new % major else factor.new // major
-        return [Factor(major, major), Factor(minor, size, is_guess=True)]
-    split = f"splits a dim of {factor.old} into {major} blocks of {minor}"
-    if factor.new % minor:
-        raise RefusalError(op, f"{split}, but the new size {factor.new} is no multiple of {minor}")
-    message = f"{split}, and nothing tells which of the two numbers follows the size"
-    flow.doubts[op] = Doubt("split", RefusalError(op, message, EXPORT_AGAIN))
-    flow.editor.note("assumed that a reshape splits a dim into blocks of a fixed size", op)
+    reading = flow.reader.choose(readings.SPLITTING, op, *readings.SPLITTING.readings)
+    kept = major if reading == readings.BLOCK_COUNT else minor
+    if factor.new % kept:
+        split = f"splits a dim of {factor.old} into {major} blocks of {minor}"
+        raise RefusalError(op, f"{split}, but the new size {factor.new} is no multiple of {kept}")
+    if reading == readings.BLOCK_COUNT:
+        return [Factor(major, major), Factor(minor, factor.new // major, is_block=True)]
     return [Factor(major, factor.new // minor), Factor(minor, minor)]
 
 
@@ -170,7 +216,7 @@ def gather(flow: Flow, op: Op) -> Shape:
     if rows.changes:
         table = "an index table" if op.operands[1] in flow.model.constants else "indices"
         message = f"has {table} made for {rows.old} rows, but would get {rows.new}"
-        raise RefusalError(op, message, EXPORT_AGAIN)
+        raise UnknownError(op, message)
     count = Extent.of(sizes_of(op.results[0])[1] // indices[1].old)
     picked = Extent(indices[1].factors + count.factors)
     return flow.meet(op, "dim 0", [batch, indices[0]]), picked, channels

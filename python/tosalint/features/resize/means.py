@@ -5,11 +5,12 @@ from fractions import Fraction
 from math import isclose, prod, sqrt
 from typing import NamedTuple
 
+from tosalint.features.resize import readings
 from tosalint.features.resize.constants import is_near, scalar
 from tosalint.features.resize.extents import Extent, new_sizes
 from tosalint.features.resize.flow import Flow
 from tosalint.features.resize.model import axis_of, sizes_of, tensor_type
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.request import RefusalError, UnknownError
 from tosalint.graph.attributes import Enumerator
 from tosalint.graph.numbers import Scalar, is_float, nearest_float
 from tosalint.graph.ops import Op, Value
@@ -36,6 +37,11 @@ class _Trace(NamedTuple):
     @property
     def is_pending(self) -> bool:
         return any(extent.changes for extent in self.sums)
+
+    @property
+    def ratio(self) -> Fraction:
+        """What keeps its sums a mean, if the old count is divided by."""
+        return Fraction(prod(e.old for e in self.sums), prod(e.new for e in self.sums))
 
 
 def _old_sizes(*extents: Extent) -> frozenset[int]:
@@ -82,6 +88,8 @@ class Means:
             if kind == "gather":
                 self._look_up(op)
             self.end_sum(op, 0)
+            if "weight" in self._model.sites[op].operand_index:
+                self._weigh(op, 0)
             return
         self._traces[op.results[0]] = trace
 
@@ -94,7 +102,17 @@ class Means:
             )
             last = next(sums, op)
             self._check(last, trace.factor, trace.sizes, "sums terms that were multiplied by")
-            self._flow.editor.note("assumed that a sum with no divisor is no mean", last)
+
+    def _weigh(self, op: Op, position: int) -> None:
+        """The operand meets weights, into which the divisor of its sums may have been folded."""
+        ratio, editor = self._trace(op, position).ratio, self._flow.editor
+        ratios = {readings.SUM: 1, readings.MEAN: ratio}
+        if ratios[self._flow.reader.ask(readings.DIVISOR, op, ratios)] == 1:
+            return
+        value = editor.patch.operands_of(op)[position]
+        if not is_float(tensor_type(value).element):
+            raise UnknownError(op, "would need other integer weights for the new count of its mean")
+        editor.patch.set_operand(op, position, editor.scaled(op, value, float(ratio)))
 
     def _look_up(self, op: Op) -> None:
         last, rows = self._trace(op, 1).last_position, sizes_of(op.operands[0])[1]
@@ -105,6 +123,8 @@ class Means:
         sizes = _old_sizes(self._flow.operand(op)[2])
         for position in (0, 1):
             self.end_sum(op, position)
+            if op.operands[1 - position] in self._model.constants:
+                self._weigh(op, position)
             self._check(
                 op, self._trace(op, position).factor, sizes, "sums terms that were multiplied by"
             )
@@ -119,7 +139,7 @@ class Means:
         for user in self._model.users[op.results[0]]:
             if user.name != "tosa.rescale":
                 message = f"would scale its results by {new}, not {old}, and no rescale undoes that"
-                raise RefusalError(op, message, EXPORT_AGAIN)
+                raise UnknownError(op, message)
             self._ratios[user] = Fraction(old, new)
 
     def _arithmetic(self, op: Op) -> _Trace:
@@ -145,7 +165,7 @@ class Means:
         for number in known:
             if merged.last_position and number not in (0, 1, -1) and op.name != "tosa.select":
                 message = f"computes with positions and {number:.6g}, which may stem from a size"
-                raise RefusalError(op, message, EXPORT_AGAIN)
+                raise UnknownError(op, message)
             self._check(op, number, merged.sizes, "has the constant", scales)
         # Spread over a whole map again, a statistic no longer calls for a divisor.
         count = prod(sizes_of(op.results[0]))
@@ -166,7 +186,7 @@ class Means:
         for size in sorted(sizes) if number else ():
             if number and _stems_from(abs(number), size, scales):
                 message = f"{how} {number:.6g}, which may stem from the old size {size}"
-                raise RefusalError(op, message, EXPORT_AGAIN)
+                raise UnknownError(op, message)
 
     def _divide(self, op: Op, position: int, number: Scalar | None) -> bool:
         """Whether the constant operand is the divisor of the sums in the other one."""
@@ -193,12 +213,13 @@ class Means:
         if trace.is_pending:
             count = prod(extent.old for extent in trace.sums)
             message = f"scales a sum of {count} elements by a constant that may hide that count"
-            raise RefusalError(op, message, EXPORT_AGAIN)
+            raise UnknownError(op, message)
         return False
 
     def _rescale(self, op: Op, trace: _Trace) -> None:
-        ratio = self._ratios.get(op, Fraction(1))
-        ratio *= prod(Fraction(extent.old, extent.new) for extent in trace.sums)
+        ratios = {readings.MEAN: trace.ratio, readings.SUM: Fraction(1)}
+        ratio = ratios[self._flow.reader.ask(readings.DIVISOR, op, ratios)]
+        ratio *= self._ratios.get(op, 1)
         if ratio == 1:
             return
         editor, constants = self._flow.editor, op.operands[1:3]
@@ -216,10 +237,7 @@ class Means:
         for position, values in enumerate(zip(*pairs, strict=True), 1):
             old = op.operands[position]
             editor.patch.set_operand(op, position, editor.constant(op, old, sizes_of(old), values))
-        if trace.is_pending:
-            editor.note(
-                "assumed that a rescale after a sum makes a mean, and changed its count", op
-            )
+        editor.note("changed the scale of a rescale", op)
 
 
 def _merged(traces: Sequence[_Trace]) -> _Trace:

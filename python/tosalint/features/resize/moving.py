@@ -1,25 +1,26 @@
 """Moves a model to new sizes if only one reading of it works, and else finds sizes that do."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from tosalint.diagnostics.text import listed
+from tosalint.features.resize.asking import Inquiry
 from tosalint.features.resize.editor import Editor
-from tosalint.features.resize.extents import Extent, Shape
+from tosalint.features.resize.extents import Extent
 from tosalint.features.resize.flow import Flow, Job
 from tosalint.features.resize.model import Model, Sizes, body_of, sizes_of
 from tosalint.features.resize.padding import Survey
-from tosalint.features.resize.request import Choices, QuestionError, RefusalError
+from tosalint.features.resize.readings import Choices, Reader
+from tosalint.features.resize.request import RefusalError
 from tosalint.features.resize.tracing import traced
+from tosalint.graph.ops import Op
 
 Request = Mapping[int, Sizes]
 _Change = tuple[int, int, int]
 """An axis, with its old and new size."""
 
-_MOST_SINGLE_TRIALS = 16
 _MOST_DISTANCE = 64
-_SEARCH_BUDGET = 100_000
+_SEARCH_BUDGET = 16_000
 """The ops to visit in search of each nearest size."""
 
 
@@ -27,27 +28,12 @@ def _old(model: Model, index: int) -> Sizes:
     return sizes_of(body_of(model.function).arguments[index])
 
 
-def _works(job: Job, arguments: Mapping[int, Shape]) -> bool:
-    with suppress(RefusalError):
-        traced(job, arguments)
-        return True
-    return False
-
-
 def _moved(job: Job, request: Request) -> Flow:
     arguments = {
         index: tuple(map(Extent.of, _old(job.model, index), sizes))
         for index, sizes in request.items()
     }
-    flow = traced(job, arguments)
-    for kind in sorted({doubt.kind for doubt in flow.doubts.values()}):
-        ops = [op for op, doubt in flow.doubts.items() if doubt.kind == kind]
-        # One model has one kind of pool, but each reshape is a matter of its own.
-        singles = [[op] for op in ops[:_MOST_SINGLE_TRIALS]] if kind != "pool" and ops[1:] else []
-        for group in (ops, *singles):
-            if _works(job._replace(second_readings=set(group)), arguments):
-                raise flow.doubts[group[0]].refusal
-    return flow
+    return traced(job, arguments)
 
 
 def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
@@ -56,7 +42,8 @@ def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
     With `must_lead`, each result needs the batch as the major factor of its dim 0.
     """
     try:
-        flow = _moved(Job(model, Survey(model), Choices(), is_batch=True), request)
+        reader = Reader(Choices(), lambda _: 0, {})  # all readings agree on a batch
+        flow = _moved(Job(model, Survey(model), reader, is_batch=True), request)
     except RefusalError as refusal:
         refusal.advise(_left_behind(model, request))
         raise
@@ -73,14 +60,20 @@ def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
     return flow.editor
 
 
-def with_sizes(model: Model, request: Request, choices: Choices) -> Editor:
-    """Raises RefusalError."""
-    job = Job(model, Survey(model), choices)
+def with_sizes(
+    model: Model, request: Request, choices: Choices, line_of: Callable[[Op], int]
+) -> Editor:
+    """Raises RefusalError or QuestionsError."""
+    survey = Survey(model)
+
+    def inquiry(sizes: Request) -> Inquiry:
+        return Inquiry(lambda r: _moved(Job(model, survey, r), sizes).editor, choices, line_of)
+
     try:
-        return _moved(job, request).editor
+        return inquiry(request).settled()
     except RefusalError as refusal:
-        if not isinstance(refusal, QuestionError):
-            refusal.advise(_left_behind(model, request) or _Search(job, request).advice())
+        search = _Search(model, request, lambda sizes: inquiry(sizes).usual_works())
+        refusal.advise(_left_behind(model, request) or search.advice())
         raise
 
 
@@ -98,23 +91,27 @@ def _left_behind(model: Model, request: Request) -> str | None:
 class _Search:
     """Looks along each changing dim on its own, with the others at their old sizes."""
 
-    def __init__(self, job: Job, request: Request) -> None:
-        self._job = job
+    def __init__(self, model: Model, request: Request, works: Callable[[Request], bool]) -> None:
+        self._model, self._request_works = model, works
         self._dims = {
             index: [
                 (axis, *pair)
-                for axis, pair in enumerate(zip(_old(job.model, index), sizes, strict=True))
+                for axis, pair in enumerate(zip(_old(model, index), sizes, strict=True))
             ]
             for index, sizes in request.items()
         }
 
     def advice(self) -> str | None:
         changes = sorted({dim for dims in self._dims.values() for dim in dims if dim[1] != dim[2]})
-        nearest = {change: self._nearest(change) for change in changes}
-        sizes = {change: found[0] for change, found in nearest.items() if found}
+        nearest = {}
+        for change in changes:
+            nearest[change] = self._nearest(change)
+            if not nearest[change]:
+                return None
+        sizes = {change: found[0] for change, found in nearest.items()}
         if all(size == new for (_, _, new), size in sizes.items()):
             return None
-        if len(sizes) < len(changes) or not self._works(sizes):
+        if not self._works(sizes):
             return None
         offers = [
             f"{listed([str(size) for size in sorted(found)], 'or')} for dim {axis}"
@@ -127,17 +124,14 @@ class _Search:
         request = {
             n: tuple(sizes.get(dim, dim[1]) for dim in dims) for n, dims in self._dims.items()
         }
-        with suppress(RefusalError):
-            _moved(self._job, request)
-            return True
-        return False
+        return self._request_works(request)
 
     def _nearest(self, change: _Change) -> list[int]:
         """The size itself, or else the nearest below and above it, the nearer one first."""
         _, old, new = change
         if self._works({change: new}):
             return [new]
-        trials = max(min(_SEARCH_BUDGET // (2 * len(self._job.model.ops)), _MOST_DISTANCE), 1)
+        trials = max(min(_SEARCH_BUDGET // (2 * len(self._model.ops)), _MOST_DISTANCE), 1)
 
         def working(step: int) -> Iterator[int]:
             sizes = islice(range(new + step, 0 if step < 0 else new + trials + 1, step), trials)

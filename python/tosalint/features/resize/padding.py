@@ -10,7 +10,8 @@ from math import prod
 from typing import NamedTuple
 
 from tosalint.features.resize.model import Model, sizes_of
-from tosalint.features.resize.request import Choices, QuestionError, RefusalError
+from tosalint.features.resize.readings import CEIL, FIXED, FLOOR, SAME, SYMMETRIC, Reading
+from tosalint.features.resize.request import RefusalError
 from tosalint.graph.ops import Op, Value
 from tosalint.rules.tosa.axes import is_pool
 from tosalint.shapes.frameworks import tosa_window
@@ -20,8 +21,6 @@ from tosalint.solver.forms import resolve
 Pads = tuple[int, int]
 """Before and after; a negative second one cuts rows off the input."""
 
-FLOOR, CEIL, SAME = "floor", "ceil", "same"
-"""The readings of a window. The first two pad both ends alike."""
 _TENSORFLOW_MARKS = ("tf.entry_function", "tf_saved_model.exported_names")
 
 
@@ -38,7 +37,9 @@ def rounded(window: Window[int], ceil: bool = False) -> Pads | None:
     return found.pad[0], found.pad[1] - size + (kept or 0)
 
 
-def pads_for(reading: str, window: Window[int], size: int) -> Pads | None:
+def pads_for(reading: Reading, window: Window[int], size: int) -> Pads | None:
+    if reading == FIXED:
+        return rounded(window._replace(size=size, after=max(window.after, 0)))
     if reading != SAME:
         return rounded(window._replace(size=size, after=window.before), reading == CEIL)
     steps = (size - 1) // window.stride
@@ -51,7 +52,8 @@ class Sliding(NamedTuple):
 
     windows: list[Window[int]]
     """With the sizes before any cut, which shows as a negative end pad."""
-    readings: frozenset[str]
+    readings: frozenset[Reading]
+    """Those that give its pads: SAME, or symmetric pads with FLOOR or CEIL."""
     is_pool: bool
     name: str
 
@@ -67,6 +69,17 @@ class Sliding(NamedTuple):
     def is_padded(self) -> bool:
         return any(max(window.before, window.after) > 0 for window in self.windows)
 
+    @property
+    def covers_input(self) -> bool:
+        """Whether each axis of a pool is either left alone or taken whole, and one is whole."""
+        others = [window for window in self.windows if not spans(window)]
+        is_rest_alone = all(w.kernel == 1 and 1 in (w.stride, w.size) for w in others)
+        return self.is_pool and len(others) < len(self.windows) and is_rest_alone
+
+
+def spans(window: Window[int]) -> bool:
+    return window.kernel == window.size > 1 and window.before == window.after == 0
+
 
 class Survey:
     def __init__(self, model: Model) -> None:
@@ -74,21 +87,31 @@ class Survey:
         self._is_tensorflow = any(mark in model.function.attributes for mark in _TENSORFLOW_MARKS)
         self._paths: dict[tuple[Op, int], set[Op]] = defaultdict(set)
         """For each slice or pad that the exporter has fitted to a stride: the ops up to there."""
+        self.windows_after: dict[tuple[Op, int], Window[int]] = {}
+        """For each axis of a pad that leads to a window."""
         self.ops = {op: self._read(op) for op in model.ops if model.kind(op) == "window"}
         strided = [found for found in self.ops.values() if found.is_strided]
-        shown = {"same" for found in strided if found.readings == {SAME}}
-        if not self._is_tensorflow:  # there, such pads are a padding layer that was folded in
-            shown |= {
-                "symmetric"
-                for found in strided
-                if found.readings and SAME not in found.readings and found.is_padded
-            }
-        self._framework = shown.pop() if len(shown) == 1 else None
-        self._pools: dict[tuple[object, ...], set[str]] = defaultdict(set)
-        for found in strided:
-            readings = found.readings - ({SAME} if self._framework == "symmetric" else set())
-            if found.is_pool and len(readings) == 1:
-                self._pools[found.layer] |= readings
+        shows_same = any(found.readings == {SAME} for found in strided)
+        shows_pytorch = any(f.readings and SAME not in f.readings and f.is_padded for f in strided)
+        self._prefers_same = self._is_tensorflow or shows_same
+        # In TensorFlow, symmetric pads are a padding layer that was folded in.
+        self.may_be_same = self._prefers_same or not shows_pytorch
+        self.rounding_up = {f.layer for f in strided if f.readings - {SAME} == {CEIL}}
+        self.partial_layers = {f.layer for f in self.ops.values() if not f.covers_input}
+
+    def may_be_one_sided(self, before: int, after: int) -> bool:
+        """Darknet's Keras ports pad only the start, which looks like a shortened symmetric pad."""
+        return self._is_tensorflow and (before, after) == (1, 0)
+
+    def paddings(self, found: Sliding) -> list[Reading]:
+        """The kinds of padding that fit a window, the usual one first."""
+        kinds = [SYMMETRIC] if found.readings - {SAME} else []
+        if SAME in found.readings and self.may_be_same:
+            is_usual = not kinds or (self._prefers_same and found.is_padded)
+            kinds.insert(0 if is_usual else 1, SAME)
+            return kinds if FLOOR in found.readings else [*kinds, FIXED]
+        is_one_sided = any(self.may_be_one_sided(w.before, w.after) for w in found.windows)
+        return [*kinds, FIXED] if kinds and is_one_sided else kinds
 
     def is_fitted(self, op: Op, axis: int) -> bool:
         """Whether the end of this axis of a slice or pad is the exporter's work."""
@@ -107,10 +130,13 @@ class Survey:
             if len(fields) < len(axis.window):
                 raise RefusalError(op, "has a window that is only known when the model runs")
             cut, is_padded = self._cut(op, index, window := Window(*fields))
+            for step in self._leading_to(op.operands[0], index):
+                if self._model.kind(step[0]) == "pad":
+                    self.windows_after[step] = window
             windows.append(window._replace(size=window.size + cut, after=window.after - cut))
             has_pad_op |= is_padded
 
-        def fits(reading: str) -> bool:
+        def fits(reading: Reading) -> bool:
             chosen = (window for window in windows if window.stride > 1 or reading == SAME)
             return all(pads_for(reading, w, w.size) == (w.before, w.after) for w in chosen)
 
@@ -164,41 +190,6 @@ class Survey:
                 if not same:
                     return
                 axis = same[0]
-
-    def reading(self, op: Op, choices: Choices) -> tuple[str, str]:
-        """For an op whose readings differ at the new size: the one to take, and the assumption."""
-        found = self.ops[op]
-        readings, alike = set(found.readings), self._pools.get(found.layer, set())
-        if SAME in readings:
-            if self._framework == "symmetric" or (self._framework and found.is_padded):
-                padding, why = self._framework, "as other windows of the model show"
-            elif len(alike) == 1:
-                padding, why = "same" if SAME in alike else "symmetric", "as like pools show"
-            elif choices.padding:
-                padding, why = choices.padding, "as asked"
-            else:
-                raise _either_padding(op, found)
-            if padding == "same":
-                return SAME, f"assumed TensorFlow's SAME padding, {why}"
-            if len(readings := readings - {SAME}) == 1:
-                kind = "symmetric padding" if found.is_padded else "no padding (VALID)"
-                return readings.pop(), f"assumed {kind}, {why}"
-        shown = alike - {SAME}
-        if len(shown) == 1:
-            reading = min(shown)
-            return reading, f"assumed {reading} mode, as like pools show"
-        if choices.rounding:
-            return choices.rounding, f"assumed {choices.rounding} mode, as asked"
-        if any(CEIL in readings for readings in self._pools.values()):
-            message = "may round down or up, as another pool does; the two differ at the new size"
-            raise QuestionError(op, message, "say which with --pooling=floor or --pooling=ceil")
-        return FLOOR, "assumed that pools round down; if they round up, use --pooling=ceil"
-
-
-def _either_padding(op: Op, found: Sliding) -> QuestionError:
-    other = "symmetric padding" if found.is_padded else "no padding (VALID)"
-    message = f"fits both TensorFlow's SAME and {other}, which differ at the new size"
-    return QuestionError(op, message, "say which with --padding=same or --padding=symmetric")
 
 
 def uneven_pads(window: Window[int], size: int) -> Sequence[Pads | None]:

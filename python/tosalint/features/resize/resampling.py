@@ -4,15 +4,16 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from tosalint.features.resize import readings
 from tosalint.features.resize.extents import Extent, Origin, Shape
 from tosalint.features.resize.flow import Flow
 from tosalint.features.resize.model import body_of, sizes_of
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.request import UnknownError
 from tosalint.graph.ops import Op
 
 _HALF = Fraction(1, 2)
 _LEAST_JUMP = 4
-"""From this factor on, a step back to the input's size is as likely to name that size."""
+"""From this factor on, a step back to the input's size usually names that size."""
 
 
 class _Grid(NamedTuple):
@@ -63,12 +64,13 @@ def resampling(flow: Flow, op: Op) -> Shape:
     scale, offset, border = (flow.model.entries(op, name) for name in ("scale", "offset", "border"))
     sizes = sizes_of(op.results[0])[1:3]
     is_scaled = all(size % extent.old == 0 for size, extent in zip(sizes, spatial, strict=True))
-    outputs, grids = [], []
-    for index, (extent, size) in enumerate(zip(spatial, sizes, strict=True)):
-        if is_scaled and extent.old > 1 and size > 1:
-            outputs.append(_scaled(flow, op, extent, size))
-        else:
-            outputs.append(_sized(flow, op, index + 1, extent, size))
+    axes = dict(enumerate(zip(spatial, sizes, strict=True)))
+    whole = {n: (e, size) for n, (e, size) in axes.items() if is_scaled and min(e.old, size) > 1}
+    scaled, outputs, grids = _scaled(flow, op, whole), [], []
+    for index, (extent, size) in axes.items():
+        outputs.append(
+            scaled[index] if index in scaled else _sized(flow, op, index + 1, extent, size)
+        )
         old = _Grid(scale[2 * index], scale[2 * index + 1], offset[index], border[index])
         grids.append(_grid(op, old, extent, outputs[-1]))
     height, width = grids
@@ -79,20 +81,20 @@ def resampling(flow: Flow, op: Op) -> Shape:
     return batch, *outputs, channels
 
 
-def _scaled(flow: Flow, op: Op, extent: Extent, size: int) -> Extent:
-    factor = size // extent.old
-    output = Extent.of(size, extent.new * factor)
-    arguments = body_of(flow.model.function).arguments
-    alike = {e.new for value in arguments for e in flow.shape(value) if e.old == size and e.changes}
-    if factor >= _LEAST_JUMP and alike and output.new not in alike:
-        message = (
-            f"scales by {factor} or to the size of the input, which now differ: "
-            f"{output.new} and {min(alike)}"
-        )
-        raise RefusalError(op, message)
-    if extent.changes:
-        flow.editor.note("assumed that a resize keeps its factor", op)
-    return output
+def _scaled(flow: Flow, op: Op, axes: dict[int, tuple[Extent, int]]) -> dict[int, Extent]:
+    """For the axes whose output size is a multiple of the input's."""
+    by_factor = [extent.new * size // extent.old for extent, size in axes.values()]
+    old = [size for _, size in axes.values()]
+    sizes = {readings.FACTOR: by_factor, readings.SIZE: old}
+    for value in () if flow.job.is_batch else body_of(flow.model.function).arguments:
+        shape = flow.shape(value)
+        for dims in (shape[at : at + len(old)] for at in range(1, len(shape))):
+            if [extent.old for extent in dims] == old:
+                sizes.setdefault(readings.INPUT_SIZE, [extent.new for extent in dims])
+    if readings.INPUT_SIZE in sizes and any(n >= _LEAST_JUMP * e.old for e, n in axes.values()):
+        sizes = {readings.INPUT_SIZE: sizes[readings.INPUT_SIZE]} | sizes
+    new = sizes[flow.reader.ask(readings.SCALING, op, sizes)]
+    return dict(zip(axes, map(Extent.of, old, new), strict=True))
 
 
 def _sized(flow: Flow, op: Op, axis: int, extent: Extent, size: int) -> Extent:
@@ -104,7 +106,7 @@ def _sized(flow: Flow, op: Op, axis: int, extent: Extent, size: int) -> Extent:
         message = (
             f"goes from {extent.old} rows to {size}, and nothing tells what {extent.new} become"
         )
-        flow.unproved[origin] = RefusalError(op, message, EXPORT_AGAIN)
+        flow.unproved[origin] = UnknownError(op, message)
     elif size > 1:
         flow.unmet[origin] = size
     return output
@@ -122,5 +124,5 @@ def _grid(op: Op, old: _Grid, extent: Extent, output: Extent) -> _Grid:
     grids = {mode.grid(extent.new, output.new) for mode in modes}
     if len(grids) != 1:
         message = f"has scale, offset and border {list(old)}, which do not tell how it samples"
-        raise RefusalError(op, message, EXPORT_AGAIN)
+        raise UnknownError(op, message)
     return grids.pop()

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from tosalint.features.resize import readings
 from tosalint.features.resize.extents import Extent, Factor, Origin, Shape, joined, new_sizes
 from tosalint.features.resize.flow import Flow
 from tosalint.features.resize.model import axis_of, sizes_of
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError, UnknownError
 from tosalint.graph.ops import Op
 
 _SHORTEST_WITH_ENDS = 4
@@ -49,7 +50,7 @@ class _Axis(NamedTuple):
         if first_rows.new > extent.new:
             raise RefusalError(op, f"would take {first_rows.new} rows of a table of {extent.new}")
         if first_rows.changes:
-            flow.editor.note("assumed that a table is cut to the size of what it is used with", op)
+            flow.editor.note("cut a table to the size of what it is used with", op)
         return _Taken(0, first_rows)
 
     def _within(self, extent: Extent, start: int, size: int) -> _Taken:
@@ -87,25 +88,34 @@ class _Axis(NamedTuple):
         flow, op = self.flow, self.op
         margin, growth = factor.old - start - size, factor.new - factor.old
         inside = _Taken(start, Extent.of(size, size + growth))
-        has_ends = factor.old >= _SHORTEST_WITH_ENDS and not factor.is_guess
+        has_ends = factor.old >= _SHORTEST_WITH_ENDS and not factor.is_block
         is_end_row = size == 1 and 0 in (start, margin)
         if start + margin <= factor.overhang:
             return inside
-        if start != margin and (self._is_border() or (has_ends and is_end_row)):
-            flow.editor.note("assumed that a slice at an end of a dim stays at that end", op)
-            return _Taken(start if start < margin else start + growth, Extent.of(size))
-        if not (has_ends and max(start, margin) == 1):
-            # Rows that are padded and cut off again are a step of a scan, whose length is baked in.
-            if factor.is_padded or factor.is_guess:
-                raise self._unknown(factor, start, size)
-            origin = Origin(op, self.axis)
-            if (wanted := flow.open(origin, size)).is_open or size == 1:
-                flow.unproved[origin] = self._unknown(factor, start, size)
-                return _Taken(0, wanted if size <= factor.new else Extent.of(size, factor.new))
-            if wanted.new != size + growth:
-                raise self._unknown(factor, start, size)
-        flow.editor.note("assumed that a slice keeps its margins", op)
+        at_end = _Taken(start if start < margin else start + growth, Extent.of(size))
+        if start != margin and (self._is_border() or (has_ends and is_end_row and not start)):
+            return at_end
+        if has_ends and is_end_row:
+            return self._either(at_end, _Taken(start, Extent.of(1)))
+        if has_ends and max(start, margin) == 1:
+            # A range that ends past the dim is cut short, as in Python.
+            rows = Extent.of(size, min(size, factor.new - start))
+            return self._either(inside, _Taken(start, rows))
+        # Rows that are padded and cut off again are a step of a scan, whose length is baked in.
+        if factor.is_padded or factor.is_block:
+            raise self._unknown(factor, start, size)
+        origin = Origin(op, self.axis)
+        if (wanted := flow.open(origin, size)).is_open or size == 1:
+            flow.unproved[origin] = self._unknown(factor, start, size)
+            return _Taken(0, wanted if size <= factor.new else Extent.of(size, factor.new))
+        if wanted.new != size + growth:
+            raise self._unknown(factor, start, size)
+        flow.editor.note("changed a slice to the size of what it is used with", op)
         return inside
+
+    def _either(self, from_end: _Taken, from_start: _Taken) -> _Taken:
+        taken = {readings.MARGINS: from_end, readings.INDICES: from_start}
+        return taken[self.flow.reader.ask(readings.SLICING, self.op, taken)]
 
     def _is_border(self) -> bool:
         """Whether the slice is joined to its own input, as when a pad mirrors or repeats rows."""
@@ -125,4 +135,5 @@ class _Axis(NamedTuple):
             f"takes {size} of the {factor.old} rows of dim {self.axis}, from row {start}, and "
             f"nothing tells which to take of {factor.new}"
         )
-        return RefusalError(self.op, message, EXPORT_AGAIN)
+        # One row of each block is a strided slice, which needs blocks of a fixed size.
+        return (RefusalError if factor.is_block else UnknownError)(self.op, message, EXPORT_AGAIN)

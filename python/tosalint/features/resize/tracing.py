@@ -8,7 +8,7 @@ from tosalint.features.resize.extents import Extent, Origin, Shape, new_sizes, u
 from tosalint.features.resize.flow import Flow, Job
 from tosalint.features.resize.means import Means
 from tosalint.features.resize.model import body_of, sizes_of
-from tosalint.features.resize.request import EXPORT_AGAIN, RefusalError
+from tosalint.features.resize.request import RefusalError, UnknownError
 from tosalint.features.resize.resampling import resampling
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.recursion import descend
@@ -40,6 +40,7 @@ def traced(job: Job, arguments: Mapping[int, Shape]) -> Flow:
     """Runs until no open size is found to change any more. Raises RefusalError."""
     demands: dict[Origin, Extent] = {}
     while True:
+        job.reader.forks.clear()
         flow = Flow(job, demands)
         try:
             _Run(flow).run(arguments)
@@ -50,12 +51,14 @@ def traced(job: Job, arguments: Mapping[int, Shape]) -> Flow:
         if not flow.new_demands:
             break
         demands.update(flow.new_demands)
+    if flow.unknown:
+        raise flow.unknown
     for refusal in flow.unproved.values():
         raise refusal
     for origin, size in flow.unmet.items():
         if size in flow.changing_sizes and not job.is_batch:
             message = f"makes {size} rows, and nothing tells if that follows a dim of the same size"
-            raise RefusalError(origin.op, message, EXPORT_AGAIN)
+            raise UnknownError(origin.op, message)
     return flow
 
 
@@ -79,7 +82,7 @@ class _Run:
             if is_baked and flow.changing_sizes.intersection(sizes_of(value)):
                 assert isinstance(value.owner, Op)
                 message = "gives a result that no input has a part in, but that has its size"
-                raise RefusalError(value.owner, message, EXPORT_AGAIN)
+                raise UnknownError(value.owner, message)
         flow.editor.retype_function(function)
 
     def _block(self, block: Block) -> list[Shape]:
@@ -115,7 +118,7 @@ class _Run:
         for value in filter(self._flow.changes, values):
             dims = "x".join(map(str, new_sizes(self._flow.shape(value))))
             message = f"would get {dims} for its {value.type}, and nothing tells what it does then"
-            raise RefusalError(op, message, EXPORT_AGAIN)
+            raise UnknownError(op, message)
 
     def _leading(self, op: Op, kind: Batching) -> None:
         """For an op that treats alike all indices of its first dims."""

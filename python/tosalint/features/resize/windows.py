@@ -1,10 +1,12 @@
 """Convolutions and pools at a new size."""
 
+from tosalint.features.resize import readings
 from tosalint.features.resize.extents import Extent, Factor, Shape, new_sizes, unchanged
-from tosalint.features.resize.flow import Doubt, Flow
+from tosalint.features.resize.flow import Flow
 from tosalint.features.resize.model import sizes_of
-from tosalint.features.resize.padding import SAME, Pads, Sliding, pads_for, uneven_pads
-from tosalint.features.resize.request import EXPORT_AGAIN, QuestionError, RefusalError
+from tosalint.features.resize.padding import Pads, Sliding, pads_for, spans, uneven_pads
+from tosalint.features.resize.readings import Reading
+from tosalint.features.resize.request import RefusalError, UnknownError
 from tosalint.graph.ops import Op
 from tosalint.shapes.window import Window, positions, refit
 from tosalint.solver.forms import resolve
@@ -32,9 +34,8 @@ def _words(flow: Flow, op: Op) -> list[str]:
 def window(flow: Flow, op: Op) -> Shape:
     batch, spatial, channels = _parts(flow, op)
     sliding, old_sizes = flow.job.survey.ops[op], sizes_of(op.results[0])[1:-1]
-    is_whole = _covers_input(sliding) and any(extent.changes for extent in spatial)
-    if is_whole and _is_global(flow, op, sliding):
-        return batch, *_global_pool(flow, op, sliding, spatial), channels
+    if any(e.changes for e in spatial) and _follows_input(flow, op, sliding, spatial):
+        return batch, *_adaptive_pool(flow, op, sliding, spatial), channels
     pads, outputs, flat, kept = _new_pads(flow, op, sliding, spatial), [], [], []
     for index, (old, extent) in enumerate(zip(sliding.windows, spatial, strict=True)):
         before, end = pads.get(index, (old.before, max(old.after, 0)))
@@ -47,11 +48,8 @@ def window(flow: Flow, op: Op) -> Shape:
             outputs.append(extent)
         else:
             overhang = max(old_sizes[index] - extent.old, 0)
-            is_guess = op in flow.job.second_readings
-            factor = Factor(old_sizes[index], size, overhang=overhang, is_guess=is_guess)
+            factor = Factor(old_sizes[index], size, overhang=overhang)
             outputs.append(Extent.single(factor))
-    if _may_be_adaptive(sliding) and new_sizes(tuple(outputs)) == old_sizes:
-        _require_fixed(flow, op, spatial)
     is_changed = flow.editor.set_list(op, "pad", flat)
     if is_cut := tuple(kept) != new_sizes(spatial):
         for position in flow.model.data(op):
@@ -69,19 +67,23 @@ def _new_pads(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> dict[int,
     """For each axis that changes."""
     changing = {n: (sliding.windows[n], e.new) for n, e in enumerate(spatial) if e.changes}
 
-    def under(reading: str | None) -> tuple[Pads | None, ...]:
+    def under(reading: Reading | None) -> tuple[Pads | None, ...]:
         return tuple(_pads(op, reading, *axis) for axis in changing.values())
 
-    outcomes = {under(reading) for reading in sliding.readings} or {under(None)}
-    if len(outcomes) > 1:
-        reading, assumption = flow.job.survey.reading(op, flow.job.choices)
-        flow.editor.note(assumption, op)
-        outcomes = {under(reading)}
-    elif sliding.readings == {SAME} and any((n - w.size) % w.stride for w, n in changing.values()):
-        # TFLite's converter folds a padding layer into a convolution, and the result looks alike.
-        flow.editor.note("assumed that pads which equal TensorFlow's SAME are not fixed", op)
+    reader, survey = flow.reader, flow.job.survey
+    order = -1 if sliding.layer in survey.rounding_up else 1
+    roundings = {r: under(r) for r in readings.ROUNDING.readings[::order] if r in sliding.readings}
+    answer = reader.answer(readings.ROUNDING, op, roundings)
+    symmetric = {roundings[answer]} if answer else set(roundings.values())
+    kinds = {
+        kind: symmetric if kind == readings.SYMMETRIC else {under(kind)}
+        for kind in survey.paddings(sliding)
+    }
+    reading = reader.ask(readings.PADDING, op, kinds) if kinds else None
+    if reading == readings.SYMMETRIC:
+        reading = reader.ask(readings.ROUNDING, op, roundings)
     found = {}
-    for (index, (old, size)), pads in zip(changing.items(), outcomes.pop(), strict=True):
+    for (index, (old, size)), pads in zip(changing.items(), under(reading), strict=True):
         if pads is None:
             word = _words(flow, op)[index]
             raise RefusalError(
@@ -91,7 +93,7 @@ def _new_pads(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> dict[int,
     return found
 
 
-def _pads(op: Op, reading: str | None, old: Window[int], size: int) -> Pads | None:
+def _pads(op: Op, reading: Reading | None, old: Window[int], size: int) -> Pads | None:
     if reading and old.stride > 1:
         return pads_for(reading, old, size)
     first, *others = uneven_pads(old, size)
@@ -100,7 +102,7 @@ def _pads(op: Op, reading: str | None, old: Window[int], size: int) -> Pads | No
             f"has the pads {old.before} and {max(old.after, 0)}, which are neither symmetric nor "
             "SAME, so the end pad that the exporter may have shortened is not known"
         )
-        raise RefusalError(op, message, EXPORT_AGAIN)
+        raise UnknownError(op, message)
     return first
 
 
@@ -108,52 +110,39 @@ def _may_be_adaptive(sliding: Sliding) -> bool:
     """Whether a pool cuts its input into equal parts, larger than layers usually ask for."""
     is_tiling = all(w.kernel == w.stride and w.before == w.after == 0 for w in sliding.windows)
     is_large = any(window.kernel > _USUAL_KERNEL for window in sliding.windows)
-    return sliding.is_pool and is_tiling and is_large and not _covers_input(sliding)
+    return sliding.is_pool and is_tiling and is_large
 
 
-def _require_fixed(flow: Flow, op: Op, spatial: Shape) -> None:
-    is_mean = "acc_type" in op.attributes
-    if is_mean and any(e.changes for e in spatial) and flow.job.choices.whole_pools != "fixed":
-        message = "may be an adaptive pool, whose kernel would follow the new size"
-        raise QuestionError(op, message, "if its kernel is fixed, say so with --pooling=fixed")
-
-
-def _spans(window: Window[int]) -> bool:
-    return window.kernel == window.size > 1 and window.before == window.after == 0
-
-
-def _covers_input(sliding: Sliding) -> bool:
-    """Whether each axis of a pool is either left alone or taken whole, and one is taken whole."""
-    others = [window for window in sliding.windows if not _spans(window)]
-    is_rest_alone = all(w.kernel == 1 and 1 in (w.stride, w.size) for w in others)
-    return sliding.is_pool and len(others) < len(sliding.windows) and is_rest_alone
-
-
-def _is_global(flow: Flow, op: Op, sliding: Sliding) -> bool:
-    job = flow.job
-    alike = (found for found in job.survey.ops.values() if found.layer == sliding.layer)
-    if op in job.second_readings or not all(map(_covers_input, alike)):
+def _follows_input(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> bool:
+    """Whether a pool's kernel grows with its input."""
+    if sliding.covers_input:
+        offered = readings.GLOBAL, readings.KERNEL
+        if sliding.layer in flow.job.survey.partial_layers:  # the last of several like pools
+            return flow.reader.choose(readings.WHOLE_POOL, op, *offered[::-1]) == readings.GLOBAL
+        pairs = zip(sliding.windows, spatial, strict=True)
+        if all(extent.new <= old.kernel for old, extent in pairs if spans(old)):
+            return True  # a fixed kernel takes it all too, or fails
+        return flow.reader.choose(readings.WHOLE_POOL, op, *offered) == readings.GLOBAL
+    if "acc_type" not in op.attributes or not _may_be_adaptive(sliding):
         return False
-    if job.choices.whole_pools:
-        return job.choices.whole_pools == "global"
-    kernel = "x".join(str(window.kernel) for window in sliding.windows)
-    message = (
-        f"covers its whole input, so it is a global pool or has a fixed kernel of {kernel}; "
-        "both work at the new size, with different results"
-    )
-    help = "say which with --pooling=global or --pooling=fixed"
-    flow.doubts[op] = Doubt("pool", QuestionError(op, message, help))
-    return True
+    offered = readings.KERNEL, readings.ADAPTIVE
+    return flow.reader.choose(readings.TILING_POOL, op, *offered) == readings.ADAPTIVE
 
 
-def _global_pool(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> Shape:
-    pairs = list(zip(sliding.windows, spatial, strict=True))
-    kernel = [extent.new if _spans(old) else 1 for old, extent in pairs]
-    stride = [e.new if _spans(old) and old.stride > 1 else old.stride for old, e in pairs]
+def _adaptive_pool(flow: Flow, op: Op, sliding: Sliding, spatial: Shape) -> Shape:
+    kernel, stride, outputs = [], [], []
+    for old, extent in zip(sliding.windows, spatial, strict=True):
+        count = old.size // old.kernel
+        if old.kernel > 1 and extent.new % count:
+            message = f"would cut {extent.new} rows into {count} uneven parts, which no pool does"
+            flow.put_off(UnknownError(op, message))
+        kernel.append(max(extent.new // count, 1) if old.kernel > 1 else 1)
+        stride.append(kernel[-1] if min(old.kernel, old.stride) > 1 else old.stride)
+        outputs.append(Extent.of(count) if old.kernel > 1 else extent)
     if flow.editor.set_list(op, "kernel", kernel):
         flow.editor.set_list(op, "stride", stride)
-        flow.editor.note("assumed that a pool as large as its input is global", op)
-    return tuple(Extent() if _spans(old) else extent for old, extent in pairs)
+        flow.editor.note("changed the kernel of a pool with its input", op)
+    return tuple(outputs)
 
 
 def transposed_window(flow: Flow, op: Op) -> Shape:

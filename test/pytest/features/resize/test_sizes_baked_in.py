@@ -210,27 +210,27 @@ def batch_across_rows(net, x):
 
 RIGHT = [
     case(floor_mode, image(16, 18), image(23, 13), says="removed a slice"),
-    case(floor_mode, image(16), image(18, 13), says="use --pooling=ceil"),
-    case(same_and_valid, image(16, 20), image(21, 14), says="SAME"),
+    case(floor_mode, image(16), image(18, 13), "--assume=usual", says="pool rounds down"),
+    case(same_and_valid, image(16, 20), image(21, 14), "--padding=same", says="SAME"),
     case(only_symmetric, image(9), image(8, 12), "--padding=symmetric", says="as asked"),
     case(only_same, image(9), image(8, 12), "--padding=same", says="as asked"),
     case(only_same, image(9), image(13, 5)),
-    case(ceil_mode, image(14), image(18), says="ceil mode, as like pools show"),
+    case(ceil_mode, image(14), image(18), "--assume=usual", says="pool rounds up"),
     case(hidden_ceil_mode, image(16), image(18), "--pooling=ceil"),
     case(padded_average, image(8), image(9, 12), says="restored the end of a pad"),
     case(classifier, image(6), image(13, 4, batch=3), says="global"),
     case(classifier, image(6, batch=2), image(7, batch=3), "--pooling=global"),
-    case(fixed_pool, image(6), image(7), "--pooling=fixed", "--padding=symmetric"),
+    case(fixed_pool, image(6), image(7), "--pooling=fixed,floor", "--padding=symmetric"),
     case(variance, image(4, 5), image(7, 3), says="divisor of a mean"),
     case(sum_then_mean, image(4), image(7, 5)),
-    case(space_to_depth, image(8), image(12, 5), says="blocks of a fixed size"),
+    case(space_to_depth, image(8), image(12, 5), says="size of its blocks, as no other"),
     case(mirrored, image(8), image(11)),
-    case(cropped_skip, image(12), image(9, 15), says="keeps its margins"),
+    case(cropped_skip, image(12), image(9, 15), says="changed a slice"),
     case(class_token, image(3, 4), image(5, 3, batch=2)),
     case(class_token, image(3, 4, batch=3), image(3, 4, batch=2)),
-    case(causal_attention, (1, 6, 2), (1, 11, 2), says="pattern of a constant"),
+    case(causal_attention, (1, 6, 2), (1, 11, 2), "--assume=margins", says="pattern of a constant"),
     case(long_position_table, (1, 6, 2), (1, 11, 2)),
-    case(aligned_corners, image(4, 6), image(7, 5), says="keeps its factor"),
+    case(aligned_corners, image(4, 6), image(7, 5), "--assume=factor", says="keeps its factor"),
     case(image_pooling, image(4), image(7, 5)),
     case(upsampling_table, image(3, 4), image(5, 2, batch=2), says="index table"),
 ]
@@ -249,7 +249,7 @@ def test_it_computes_what_an_export_at_the_new_size_does(layers, old, new, flags
 
 
 REFUSED = [
-    case(only_symmetric, image(9), image(8), says="conv2d: --padding=same or --padding=symmetric"),
+    case(only_symmetric, image(9), image(8), says="conv2d: --padding=symmetric or --padding=same"),
     case(
         classifier, image(6), image(7), "--padding=symmetric", says="avg_pool2d: --pooling=global"
     ),
@@ -259,7 +259,7 @@ REFUSED = [
     case(divided_first, image(6), image(8), says="reduce_sum: the old size 6"),
     case(gram_matrix, image(5), image(8), says="mul: may stem from the old size"),
     case(space_to_depth, image(8), image(11), says="reshape: is 10 or 12 for dim 1"),
-    case(four_segments, image(8), image(16), says="reshape: which of the two numbers"),
+    case(four_segments, image(8), image(16), says="reshape: --assume=block-count"),
     case(halves, image(8), image(12), says="slice: nothing tells which to take of 12"),
     case(running_sum, image(8), image(12), says="slice: nothing tells"),
     case(position_table, (1, 6, 2), (1, 7, 2), says="add: the constant is made here"),
@@ -268,12 +268,18 @@ REFUSED = [
     case(coordinates, image(6), image(8), says="mul: computes with positions"),
     case(lone_tile, image(6), image(8), says="tile: makes 6 rows"),
     case(fixed_size, image(8), image(16), says="resize: from 8 rows to 5"),
-    case(back_to_the_input, image(16), image(18), says="resize: 20 and 18"),
+    case(back_to_the_input, image(16), image(18), says="resize: --assume=input-size"),
     case(index_table, (1, 6, 2), (1, 8, 2), says="gather: an index table made for 6 rows"),
     case(dense_head, image(8), image(12, 8), says="matmul: works is 8 for dim 1"),
     case(skip_connection, image(8), image(11, 8), says="concat: is 10 or 12 for dim 1"),
     case(only_symmetric, image(8), (1, 8, 8, 3), says="conv2d: its weight has 2"),
-    case(floor_mode, image(16), image(1), says="max_pool2d: too small for its kernel"),
+    case(
+        floor_mode,
+        image(16),
+        image(1),
+        "--pooling=floor",
+        says="max_pool2d: too small for its kernel",
+    ),
     case(centred_on_the_batch, image(4, batch=2), image(4, batch=3), says="reduce_sum: may mix"),
     case(pairs_of_samples, image(4, batch=2), image(4, batch=3), says="matmul: may mix"),
     case(batch_across_rows, image(4, batch=2), image(4, batch=3), says="add: for dim 0"),
@@ -306,7 +312,8 @@ def quantized_interpolation(net, x):
 
 @pytest.mark.parametrize("layers", [quantized_mean, quantized_interpolation])
 def test_a_rescale_gets_the_new_count(layers):
-    done, values = resize(export(layers, image(4, 5), "i8"), image(9, 7)), noise(image(9, 7), "i8")
+    done = resize(export(layers, image(4, 5), "i8"), image(9, 7), "--assume=usual")
+    values = noise(image(9, 7), "i8")
     wanted = computed(export(layers, image(9, 7), "i8"), values).astype(int)
     assert np.abs(wanted).max() > 10
     assert np.abs(computed(done.out, values) - wanted).max() <= 1

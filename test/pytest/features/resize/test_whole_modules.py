@@ -161,7 +161,9 @@ def test_an_argument_without_a_shape_is_shared_by_the_samples_or_named_in_the_re
         (["--input-shape=0=2x8x8"], "must have 4 sizes, not 3"),
         (["--input-shape=0=1x?x8x2"], "only its batch, dim 0, can be dynamic"),
         (["--input-shape=1=2"], "there is no argument 1"),
-        (["--input-shape=0=2x8x8x2", "--pooling=floor,ceil"], "must be global or fixed"),
+        (["--input-shape=0=2x8x8x2", "--pooling=floor,ceil"], "floor and ceil exclude each other"),
+        (["--input-shape=0=2x8x8x2", "--pooling=up"], "must be floor, ceil, global, fixed or"),
+        (["--input-shape=0=2x8x8x2", "--assume=mean@x"], "must be usual, same"),
     ],
 )
 def test_a_bad_request_is_named(flags, says):
