@@ -66,8 +66,16 @@ def _resize(command: Parser) -> None:
     command.add_argument("--assume", metavar="LIST", action="append", help=assume)
 
 
-def _fix(command: Parser) -> None:
+def _repair(command: Parser) -> None:
     _destination(command)
+    padding = "how a dynamic TensorFlow model pads, where it does not show it"
+    command.add_argument(
+        "--padding", dest="stride_padding", choices=("same", "fixed"), help=padding
+    )
+
+
+def _fix(command: Parser) -> None:
+    _repair(command)
     _target(command, "also rewrite what this target does not allow")
 
 
@@ -97,7 +105,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "specialize": ("make a model static for given input shapes", _specialize, ""),
     "resize": ("move a static model to other input sizes", _resize, ""),
     "fix": ("repair stride remainders, and make a model fit a target", _fix, ""),
-    "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _destination, ""),
+    "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _repair, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
     "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
     "target": ("find the least version, level, profiles and extensions", None, "text json"),
@@ -110,12 +118,12 @@ def _shared(command: Parser, name: str, formats: list[str]) -> None:
         command.add_argument("file", metavar="FILE", help=_FILE)
     if formats:
         command.add_argument("--format", choices=formats, default=formats[0])
-    if name != "upgrade":
-        command.add_argument("--function", metavar="NAME", help="the entry point")
-    if name not in ("upgrade", "sizes"):
+    command.add_argument("--function", metavar="NAME", help="the entry point")
+    if name != "sizes":
         example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
         # These commands take the shapes as their request; the others read the model with them.
-        to = "input_shape" if name in ("specialize", "resize", "shapes") else "assumed_shape"
+        is_request = name in ("specialize", "resize", "shapes", "upgrade")
+        to = "input_shape" if is_request else "assumed_shape"
         command.add_argument(
             "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
         )

@@ -21,7 +21,8 @@ passes:
                             make a function static for these argument shapes
   --tosalint-resize="input-shape=ARG=SHAPE ... [function=NAME] [padding|pooling|assume=LIST]"
                             move a static function to other argument shapes
-  --tosalint-fix-strides    make windows round down where a stride leaves a remainder
+  --tosalint-fix-strides[=padding=same|fixed]
+                            repair windows whose stride leaves a remainder
   --tosalint-upgrade        rewrite ops from before TOSA 1.0 in today's form
   --canonicalize, --cse, ...
                             any pass of upstream MLIR

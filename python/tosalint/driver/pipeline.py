@@ -63,9 +63,15 @@ def _resize(options: dict[str, list[str]]) -> Action:
     return resize_pass(*_request(options), Choices.parse(*lists))
 
 
-def _fix_strides(driver: Driver) -> list[Diagnostic]:
-    driver.fix_strides()
-    return driver.errors()
+def _fix_strides(options: dict[str, list[str]]) -> Action:
+    from tosalint.features.strides import check_padding
+
+    padding = check_padding([None, *options.get("padding", [])][-1])
+
+    def run(driver: Driver) -> list[Diagnostic]:
+        return driver.try_to_fix_strides(padding) or driver.errors()
+
+    return run
 
 
 def _verify(driver: Driver) -> list[Diagnostic]:
@@ -85,7 +91,7 @@ PASSES = {
     "tosalint-verify": _Pass(lambda _: _verify),
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
     "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding", "pooling", "assume"]),
-    "tosalint-fix-strides": _Pass(lambda _: _fix_strides),
+    "tosalint-fix-strides": _Pass(_fix_strides, ["padding"]),
     "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
 }
 

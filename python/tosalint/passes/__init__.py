@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from tosalint.diagnostics.report import Report
 from tosalint.features.resize.readings import Choices
+from tosalint.features.strides import check_padding
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions
 from tosalint.rules.users.rule import Rule
@@ -110,8 +111,9 @@ class Resize(_Pass):
 class FixStrides(_Pass):
     """See `tosalint.fix_strides`."""
 
-    def __init__(self, *, rules: Iterable[Rule] = ()) -> None:
+    def __init__(self, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> None:
         super().__init__("tosalint-fix-strides", rules)
+        self._padding = check_padding(padding)
 
     def _run(self, op: Mlir) -> Report:
-        return functions.fix_strides(op, rules=self._rules)
+        return functions.fix_strides(op, padding=self._padding, rules=self._rules)

@@ -13,6 +13,7 @@ from tosalint.driver.stages import Driver
 from tosalint.features.input_shapes import check_shape
 from tosalint.features.resize.readings import Choices
 from tosalint.features.sizes import FunctionSizes
+from tosalint.features.strides import check_padding
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
@@ -102,8 +103,10 @@ def resize(
     return resizing.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
 
 
-def fix_strides(module: Mlir, *, rules: Iterable[Rule] = ()) -> Report:
-    """Make each window whose stride leaves a remainder round down. Reports the errors left."""
+def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> Report:
+    """Repair each window whose stride leaves a remainder. Reports the errors left.
+
+    `padding` takes what the flag of `tosalint fix` does.
+    """
     driver = _driver(module, rules)
-    driver.fix_strides()
-    return Report(tuple(driver.verify()))
+    return Report(tuple(driver.try_to_fix_strides(check_padding(padding)) or driver.verify()))

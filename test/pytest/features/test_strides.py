@@ -162,3 +162,76 @@ def test_the_diff_applies():
     assert source.read_text() == pooled(7).rstrip()
     assert process("git", "apply", "-p0", text=patch).status == 0
     assert source.read_text() == Path("fixed.mlir").read_text()
+
+
+def marked(text):
+    return text.replace(" {\n", ' attributes {tf.entry_function = {inputs = "x"}} {\n', 1)
+
+
+def window(op, size, kernel, stride, pad, extra=""):
+    """A module with an open result and weights of 1, and an input for it."""
+    image = np.arange(size * size, dtype=np.float32).reshape(size, size) % 7
+    lists = {"pad": [pad] * 4, "stride": [stride] * 2}
+    lists |= {"dilation": [1, 1]} if "conv" in op else {"kernel": [kernel] * 2}
+    text = window_module(op, image, np.ones((kernel, kernel)), lists, OPEN)
+    return text.replace("pad = ", f"{extra}pad = "), image
+
+
+def assert_pads(op, image, kernel, stride, before, after):
+    lists = [kernel] * 2, [stride] * 2, [1, 1], [before, after] * 2
+    wanted = floor_mode(op, image, np.ones(lists[0]), *lists)[None, ..., None]
+    shape = f"--input-shape=0=1x{len(image)}x{len(image)}x1"
+    assert tosalint("specialize", "fixed.mlir", shape, "-o", "static.mlir").status == 0
+    got = reference.evaluate_file("static.mlir", image[None, ..., None])
+    np.testing.assert_allclose(got, wanted, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("op", "size", "kernel", "stride", "pad", "says", "pads"),
+    [
+        ("max_pool2d", 5, 2, 2, 0, "ceil_mode = true", (0, 1)),
+        ("avg_pool2d", 6, 3, 2, 1, "onnx.ceil_mode = 1 : si64", (1, 2)),
+        ("avg_pool2d", 5, 2, 2, 1, "ceil_mode = true", (1, 0)),  # no window of padding alone
+        ("max_pool2d", 5, 2, 2, 0, "ceil_mode = false", (0, 0)),
+        ("conv2d", 6, 3, 2, 0, 'auto_pad = "SAME_UPPER"', (0, 1)),
+        ("depthwise_conv2d", 6, 3, 2, 0, 'auto_pad = "SAME_LOWER"', (1, 0)),
+        ("conv2d", 6, 1, 2, 0, 'padding = "SAME"', (0, 0)),
+        ("conv2d", 6, 3, 2, 1, 'padding = "EXPLICIT"', (1, 1)),
+    ],
+)
+def test_what_an_op_says_of_its_rounding_holds(op, size, kernel, stride, pad, says, pads):
+    text, image = window(op, size, kernel, stride, pad, f"{says}, ")
+    done = tosalint("fix", write(marked(text)), "-o", "fixed.mlir")
+    assert done.status == 0, done.err
+    assert_pads(op, image, kernel, stride, *pads)
+
+
+def test_an_unknown_way_of_padding_is_left_alone():
+    text, _ = window("conv2d", 6, 3, 2, 0, 'auto_pad = "CAUSAL", ')
+    done = tosalint("fix", write(text), "--diff")
+    assert (done.status, done.out) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("op", "size", "kernel", "pad", "same"),
+    [("conv2d", 6, 3, 1, (0, 1)), ("conv2d", 8, 7, 3, (2, 3)), ("avg_pool2d", 5, 2, 0, (0, 1))],
+)
+def test_tensorflows_dynamic_pads_are_asked_about(op, size, kernel, pad, same):
+    text, image = window(op, size, kernel, 2, pad)
+    source = write(marked(text))
+    done = tosalint("fix", source, "-o", "fixed.mlir")
+    assert (done.status, Path("fixed.mlir").exists()) == (1, False)
+    assert "--padding=same or --padding=fixed" in done.err
+    assert "--padding=same" in tosalint_opt(source, "--tosalint-fix-strides").err
+    for word, pads in (("same", same), ("fixed", (pad, pad))):
+        assert tosalint("fix", source, f"--padding={word}", "-o", "fixed.mlir").status == 0
+        assert_pads(op, image, kernel, 2, *pads)
+        passed = tosalint_opt(source, f"--tosalint-fix-strides=padding={word}")
+        assert passed.out == tosalint_opt("fixed.mlir").out
+
+
+def test_pads_that_are_not_those_of_same_need_no_question():
+    text, image = window("conv2d", 6, 3, 2, 0)
+    for flags in ([], ["--padding=same"]):
+        assert tosalint("fix", write(marked(text)), *flags, "-o", "fixed.mlir").status == 0
+        assert_pads("conv2d", image, 3, 2, 0, 0)

@@ -426,3 +426,55 @@ def test_another_dialects_old_op_stays_with_a_warning():
     done = tosalint("upgrade", write(function("%x: tensor<?xf32>", split, flat)), "-o", "-")
     assert (done.status, split in done.out) == (0, True)
     assert ":2:8: warning: 'tensor.expand_shape' op stays as it is" in done.err
+
+
+def test_a_static_expand_shape_gets_its_sizes():
+    split = "%s = tensor.expand_shape %x [[0, 1]] : tensor<6xf32> into tensor<2x3xf32>"
+    assert "[[0, 1]] output_shape [2, 3] :" in upgraded(
+        function("%x: tensor<6xf32>", const("%k", X), split)
+    )
+
+
+@pytest.mark.parametrize("mark", ["elided_large_const", "_"])
+def test_an_elided_constant_stays_elided(mark):
+    value = f'opaque<"{mark}", "0xDEADBEEF"> : {ONE}'
+    lines = [
+        f'%k = "tosa.const"() {{value = {value}}} : () -> {ONE}',
+        f"%a = arith.constant {value}",
+    ]
+    assert codes(function("", *lines)) == ["old-tosa"]
+    assert upgraded(function("", *lines)).count("dense_resource<__elided__>") == 2
+
+
+def test_an_enumerator_in_quotes_is_respelled_and_excuses_nothing():
+    real = "tensor<1xf32>"
+    lines = [
+        const("%k", np.float32(2)).replace("value =", "values ="),
+        f'%y = tosa.maximum %x, %x {{nan_mode = "IGNORE"}} : ({real}, {real}) -> {real}',
+    ]
+    text = function(f"%x: {real}", *lines)
+    assert [found["severity"] for found in diagnostics(text, TARGET)] == ["warning"]
+    assert "nan_mode = IGNORE" in normal_form(upgraded(text))
+    unequal = f"%z = tosa.add %x, %k : ({real}, tensor<f32>) -> {real}"
+    done = tosalint("upgrade", write(function(f"%x: {real}", *lines, unequal)), "-o", "-")
+    assert (done.status, done.out, "already" in done.err) == (1, "", False)
+
+
+def test_a_file_that_does_not_show_its_age_is_taken_to_be_old():
+    line = f"%y = tosa.add %x, %k : ({ONE}, tensor<i32>) -> {ONE}"
+    text = function(f"%x: {ONE}, %k: tensor<i32>", line)
+    assert codes(text) == ["rank-mismatch"]
+    assert "tosa.reshape" in upgraded(text)
+
+
+def test_the_sizes_that_are_lost_are_named_and_can_be_had():
+    image = "tensor<1x?x?x1xf32>"
+    line = f'%y = "tosa.max_pool2d"(%x) {{kernel = [2, 2], {WINDOW}}} : ({image}) -> {image}'
+    text = function(f"%x: {image}", line, returns=f"%y : {image}")
+    assert tosalint("upgrade", write(text), "-o", "-").err.count("multiple of 2") == 2
+    odd = ["--input-shape=0=1x5x7x1", "-o", "-"]
+    done = tosalint("upgrade", write(text), *odd)
+    assert ("-> tensor<1x2x3x1xf32>" in done.out, "multiple" in done.err) == (True, False)
+    path = write(f"module attributes {{tfl.schema_version = 3 : i32}} {{\n{text}}}\n")
+    assert "--padding=same" in tosalint("upgrade", path, *odd).err
+    assert "-> tensor<1x3x4x1xf32>" in tosalint("upgrade", path, "--padding=same", *odd).out
