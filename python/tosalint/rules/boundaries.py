@@ -6,7 +6,8 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.ops import Value
 from tosalint.graph.types import Type
-from tosalint.rules.facts import Fact, declared, mapped, unify
+from tosalint.rules.elements import passed_on
+from tosalint.rules.facts import Fact, Tensor, declared, mapped, unify
 from tosalint.rules.site import Site
 from tosalint.solver.forms import resolve
 
@@ -38,5 +39,8 @@ def agree(
         both = unify(site.solver, fact, other)
         if both is None:
             raise site.fault(code, message, *([f"input[{index}]"] if name == "operand" else []))
+        if code == Code.REGION_MISMATCH and isinstance(fact, Tensor) and isinstance(other, Tensor):
+            names = f"{name} {index}", f"{other_name} {index}"
+            passed_on(site, (names[0], fact.element), (names[1], other.element))
         merged.append(both)
     return [mapped(fact, resolve) for fact in merged]

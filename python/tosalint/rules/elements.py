@@ -7,6 +7,7 @@ from tosalint.rules import require
 from tosalint.rules.kinds import is_real, require_kinds, scales_of
 from tosalint.rules.site import Site
 
+Named = tuple[str, Element]
 _MOST_SHOWN = 100
 
 
@@ -19,39 +20,48 @@ def same_storage(site: Site, first: str, *others: str, any_sign: bool = False) -
 
 
 def same_element(site: Site, first: str, *others: str, per_axis: bool = True) -> None:
+    """Without `per_axis`, upstream does not compare types that have scales for an axis."""
     same_storage(site, first, *others)
     same_quantization(site, first, *others, per_axis=per_axis)
 
 
 def same_quantization(site: Site, first: str, *others: str, per_axis: bool = True) -> None:
-    """Upstream wants the very same type, though some ops exempt those with a scale `per_axis`."""
-    same_scales(site, first, *others)
-    wanted = site.element(first)
     for name in others:
-        element = site.element(name)
-        is_exempt = not per_axis and "{" in element.text + wanted.text
-        if is_exempt or not (element.quantized or wanted.quantized):
-            continue
-        if not may_be_equal(OtherType(element.text), OtherType(wanted.text)):
-            site.objection = f"{name} is {_brief(element)}, but {first} is {_brief(wanted)}"
+        ours, theirs = (name, site.element(name)), (first, site.element(first))
+        is_exempt = not per_axis and "{" in ours[1].text + theirs[1].text
+        (same_scales if is_exempt else passed_on)(site, ours, theirs)
 
 
-def same_scales(site: Site, first: str, *others: str) -> None:
+def passed_on(site: Site, ours: Named, theirs: Named) -> None:
+    """For one storage type. Upstream wants the very same `!quant` type too."""
+    (_, one), (_, other) = ours, theirs
+    is_sound = (one.quantized or other.quantized) and same_scales(site, ours, theirs)
+    if is_sound and not may_be_equal(OtherType(one.text), OtherType(other.text)):
+        site.objection = _contrast(ours, theirs)
+
+
+def same_scales(site: Site, ours: Named, theirs: Named) -> bool:
     """The op keeps the stored numbers, so another scale or zero point gives other real values."""
-    wanted = site.element(first)
-    for name in others:
-        element = site.element(name)
-        if not (element.quantized and wanted.quantized) or element.text == wanted.text:
-            continue
-        # Scales for an axis move with their elements, so an op may drop, repeat or reorder them.
-        few, many = sorted((scales_of(element), scales_of(wanted)), key=len)
-        if sorted(few) != sorted(many) if len(few) == len(many) else not set(few) <= set(many):
-            message = (
-                f"{name} is {_brief(element)}, but {first} is {_brief(wanted)}, "
-                "and this op cannot change a scale or zero point"
-            )
-            help = "give both one type, and convert with tosa.rescale"
-            raise site.fault(Code.SCALE_CHANGE, message, help=help)
+    (_, one), (_, other) = ours, theirs
+    if not (one.quantized and other.quantized) or one.text == other.text:
+        return True
+    # Scales for an axis move with their elements, so an op may drop, repeat or reorder them.
+    few, many = sorted((scales_of(one), scales_of(other)), key=len)
+    are_kept = sorted(few) == sorted(many) if len(few) == len(many) else set(few) <= set(many)
+    if not are_kept and all(found.code != Code.SCALE_CHANGE for found in site.violations):
+        message = f"{_contrast(ours, theirs)}, and this op cannot change a scale or zero point"
+        help = "give both one type, and convert with tosa.rescale"
+        site.report(site.fault(Code.SCALE_CHANGE, message, help=help))
+    return are_kept
+
+
+def scales_kept(site: Site) -> None:
+    """For the ops of which upstream compares only the storage types, or nothing."""
+    same_scales(site, ("output", site.element("output")), ("input", site.element("input")))
+
+
+def _contrast(ours: Named, theirs: Named) -> str:
+    return ", but ".join(f"{name} is {_brief(element)}" for name, element in (ours, theirs))
 
 
 def _brief(element: Element) -> str:

@@ -183,3 +183,15 @@ def test_a_nest_of_loops_that_is_too_deep_to_follow(depth, wanted):
         lines.append(f"%r{n} = scf.for %i{n} = %n to %n step %n {carried} {{")
     lines += [f"scf.yield %v{n + 1} : {OPEN} }}" for n in reversed(range(depth))]
     assert codes(function("%x: tensor<4xi8>, %n: index", *lines)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("result", "wanted"), [(HALF, []), (QUARTER, ["scale-change"]), ("i8", ["upstream-rejects"])]
+)
+def test_a_scale_stays_across_regions_and_variables(result, wanted):
+    given, taken = f"tensor<2x{HALF}>", f"tensor<2x{result}>"
+    branch = f"{{ tosa.yield %x : {given} }}"
+    line = f"%y = tosa.cond_if %c : tensor<i1> -> ({taken}) {branch} else {branch}"
+    assert codes(function(f"%c: tensor<i1>, %x: {given}", line)) == wanted
+    read = function("", f"%y = tosa.variable_read @v : {taken}")
+    assert codes(f"tosa.variable @v : {given}\n{read}") == wanted

@@ -7,7 +7,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import require
 from tosalint.rules.demands import Limit
 from tosalint.rules.description import describe
-from tosalint.rules.elements import same_scales, same_storage
+from tosalint.rules.elements import same_storage, scales_kept
 from tosalint.rules.formula import Formula
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, TypeTable
@@ -37,7 +37,7 @@ def resize(site: Site) -> None:
         if not element.is_integer:
             same_storage(site, "input", "output")
         if mode == "NEAREST_NEIGHBOR":
-            same_scales(site, "input", "output")
+            scales_kept(site)
         if element.block and mode != "NEAREST_NEIGHBOR":
             message = f"mode is {mode}, but block-scaled input needs NEAREST_NEIGHBOR"
             raise site.fault(Code.UNSUPPORTED_MODE, message)

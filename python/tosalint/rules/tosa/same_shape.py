@@ -11,8 +11,8 @@ from tosalint.rules.demands import Need
 from tosalint.rules.description import describe
 from tosalint.rules.elements import (
     same_element,
-    same_scales,
     same_storage,
+    scales_kept,
     zero_point_types,
     zero_point_values,
 )
@@ -40,7 +40,7 @@ def unary(site: Site) -> None:
 def identity(site: Site) -> None:
     with site.independently():
         same_storage(site, "input", "output")
-        same_scales(site, "input", "output")
+        scales_kept(site)
     same_shape(site, "input")
 
 

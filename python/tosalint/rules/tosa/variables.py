@@ -6,6 +6,7 @@ from tosalint.graph.ops import MAX_SHAPE_LENGTH, Op
 from tosalint.graph.types import OtherType, TensorType, element_named
 from tosalint.rules import well_formed
 from tosalint.rules.description import describe
+from tosalint.rules.elements import passed_on
 from tosalint.rules.facts import Fact, Tensor, declared, unify
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import TypeTable
@@ -48,6 +49,8 @@ def access(site: Site) -> None:
     else:
         merged = _match(site, "output", declared(site.written("output")), written)
         site.results[0] = merged._replace(element=site.element("output"))
+    value = "input" if "input" in site else "output"
+    passed_on(site, (value, site.element(value)), ("the variable", written.element))
 
 
 def _match(site: Site, name: str, fact: Fact, wanted: TensorType) -> Tensor:
