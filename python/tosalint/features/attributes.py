@@ -6,6 +6,7 @@ from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed, suggestion
+from tosalint.graph.attributes import Attribute, Integers, Number
 from tosalint.graph.schema import Schema
 
 _OF_FRAMEWORKS = (
@@ -33,16 +34,29 @@ def stray_attributes(result: Result, is_waived: Waived) -> Iterator[Finding]:
     own = (schema for name, schema in schemas.items() if name.startswith("tosa."))
     meaningful = {*_OF_FRAMEWORKS.split(), *(name for schema in own for name in schema.fields)}
     meaningful -= {"name", "type", "sym_name"}
-    settled: set[tuple[str, str]] = set()
+    settled: set[tuple[str, str, bool]] = set()
     for op in root.walk():
         for name in strays.get(op.template, ()):
-            if (op.name, name) in settled:
+            is_neutral = _is_neutral(name, op.attributes[name])
+            if (op.name, name, is_neutral) in settled:
                 continue
             help = _help(name, schemas[op.name], meaningful)
+            if help and is_neutral:
+                help = "this value is what TOSA computes anyway; remove the attribute"
             if help is None or not is_waived(op, Code.UNKNOWN_ATTRIBUTE):
-                settled.add((op.name, name))
+                settled.add((op.name, name, is_neutral))
                 message = f"has no attribute '{name}', so every tool ignores it"
                 yield from [Finding(op, Code.UNKNOWN_ATTRIBUTE, message, help=help)] if help else []
+
+
+def _is_neutral(name: str, value: Attribute) -> bool:
+    if name == "ceil_mode":
+        return value is False or (isinstance(value, Number) and value.value == 0)
+    if name.removesuffix("s") not in ("group", "dilation"):
+        return False
+    if isinstance(value, Integers):
+        return set(value.values) == {1}
+    return isinstance(value, Number) and value.value == 1
 
 
 def _help(name: str, schema: Schema, meaningful: set[str]) -> str | None:

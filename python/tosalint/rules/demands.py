@@ -32,6 +32,7 @@ class Need(NamedTuple):
     what: str
     parts: str
     """A version, profile or extensions; see TypeTable."""
+    help: str | None = None
 
 
 Demands = Callable[[Site], Iterable[Limit | Need]]

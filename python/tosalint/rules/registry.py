@@ -15,6 +15,7 @@ from tosalint.rules.tosa import (
     layout,
     named_dims,
     pooling,
+    products,
     reduction,
     rescale,
     reshape,
@@ -25,8 +26,8 @@ from tosalint.rules.tosa import (
 )
 
 _FAMILIES = (
-    broadcast, constants, control, convolution, layout, named_dims, pooling, reduction, rescale,
-    reshape, resize, same_shape, shape_values, variables, functions, values,
+    broadcast, constants, control, convolution, layout, named_dims, pooling, products, reduction,
+    rescale, reshape, resize, same_shape, shape_values, variables, functions, values,
 )  # fmt: skip
 _STANDARD = {
     description.name: description

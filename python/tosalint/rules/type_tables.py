@@ -14,7 +14,7 @@ MICROSCALING = f"{MICROSCALING_FLOATS}|!tosa.mxint8"
 SCALED = f"{F8}|{MICROSCALING}"
 """What the ops take whose scales are a tensor of their own."""
 BLOCKS = "block-scaled"
-MOVED = f"i8|i16|i32: pro_int; i1|i64|{F8}|{FLOATS}"
+MOVED = f"i8|i16|i32: pro_int; i8|i16|i32: 1.1; i1|i64|{F8}|{FLOATS}"
 """What the ops that only move elements take."""
 STORED = f"i1|i4|i8|i16|i32|i48|i64|{F8}|{FLOATS}|{BLOCKS}"
 SPECIFIED = frozenset(f"{STORED}|{MICROSCALING}|f8E8M0FNU".split("|"))

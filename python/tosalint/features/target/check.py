@@ -38,6 +38,7 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
         return list(_unspecified_types(result, is_waived))
     from tosalint.features.fit.powers import undefined_powers
     from tosalint.features.target.needs import requirements
+    from tosalint.features.target.undefined import undefined_results
 
     if reason := target.inconsistency():
         message = f"has a target that cannot exist: {reason}"
@@ -47,7 +48,8 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     for op, need in unmet:
         finding = breach(op, need, parts)
         found.setdefault((op, finding.cause), finding)
-    return [*found.values(), *undefined_powers(result.root, result.registry)]
+    powers = undefined_powers(result.root, result.registry)
+    return [*found.values(), *powers, *undefined_results(result.root)]
 
 
 def breach(op: Op, need: "Requirement", parts: frozenset[str]) -> Finding:

@@ -23,7 +23,12 @@ DRAFT, NO_LEVEL = "1.1", "level none"
 _OF_THE_DRAFT = EXTENSIONS[EXTENSIONS.index("mxfp") :]
 _FOR_INTEGERS = ("int16", "int4", "doubleround", "inexactround")
 _FOR_BOTH = ("variable", "controlflow", "dynamic", "int64", "shape")
-_EXECUTORCH = {"int": "pro_int", "fp": "pro_fp", "cf": "controlflow", "var": "variable"}
+_EXECUTORCH = {
+    "int": "pro_int", "fp": "pro_fp", "cf": "controlflow", "var": "variable",
+    "mxfp": "mxfp mxfp_conv",
+    # A device, and two extensions that add nothing to the ops and types of the dialect.
+    "u55": "", "random": "", "blockscale_ue5m3": "",
+}  # fmt: skip
 
 
 def profiles_for(extension: str) -> Sequence[str]:
@@ -121,21 +126,21 @@ def _all_named(kind: str, text: str, known: Sequence[str]) -> tuple[str, ...]:
 
 def parse_target(text: str) -> Choice:
     """From a name such as `TOSA-1.0+INT+int16`. Raises RequestError."""
-    found = re.fullmatch(r"(?i)TOSA-(\d+\.\d+)(?:\.\d+)?(?:\.draft)?((?:\+[\w-]+)+)", text)
+    found = re.fullmatch(r"(?i)TOSA-(\d+)(?:\.(\d+))?(?:\.\d+)*(?:\.draft)?((?:\+[\w-]+)+)", text)
     if found is None:
         raise RequestError(
             f"target '{text}' must be a version and profiles, as in TOSA-1.0+INT+int16"
         )
-    words = [
-        _EXECUTORCH.get(word, word) for word in found[2].lower().replace("-", "_").split("+")[1:]
-    ]
+    version = ".".join(number.lstrip("0") or "0" for number in (found[1], found[2] or "0"))
+    given = found[3].lower().replace("-", "_").split("+")[1:]
+    words = [name for word in given for name in _EXECUTORCH.get(word, word).split()]
     levels = [word for word in words if word in LEVELS] or LEVELS[:1]
     profiles = tuple(name for name in PROFILES if name in words)
     if not profiles:
         raise RequestError(f"target '{text}' has no profile; add +INT or +FP")
     others = dict.fromkeys(word for word in words if word not in (*LEVELS, *PROFILES))
     extensions = tuple(_named("extension", word, EXTENSIONS) for word in others)
-    return Choice(_named("version", found[1], VERSIONS), levels[-1], profiles, extensions)
+    return Choice(_named("version", version, VERSIONS), levels[-1], profiles, extensions)
 
 
 def chosen(

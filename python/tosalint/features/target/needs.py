@@ -111,7 +111,7 @@ def _of_site(site: Site, rule: Description) -> Iterator[Requirement]:
             if isinstance(demand, Limit):
                 yield from _within(demand)
             else:
-                yield _needing(demand.what, [demand.parts.split()])
+                yield _needing(demand.what, [demand.parts.split()], demand.help)
     for name in rule.wildcards.split():
         if isinstance(shape := site.fact(name), Shape) and -1 in map(resolve, shape.entries):
             yield _impossible(

@@ -61,7 +61,9 @@ def misfit(site: Site, rule: Description) -> Misfit | None:
             return Misfit(message, f"the element type {element}", help)
     if rule.types and (row := combinations.row_of(site, rule.types)) not in rule.types.rows:
         message, help = combinations.misfit(site, rule.types)
-        if "i64" in row:
+        if rule.name == "tosa.clamp" and row[0] in ("i32", "i64"):
+            help = "use tosa.maximum with min_val, and then tosa.minimum with max_val"
+        elif "i64" in row:
             help += f"; {FIX} narrows i64 to i32"
         elif rule.role == "conversion" and len(set(row)) == 1:
             help = f"this cast does nothing; {FIX} removes it"
@@ -85,7 +87,11 @@ def options(site: Site, rule: Description) -> list[frozenset[str]]:
         return [frozenset()]
     columns = [name for name in combinations.columns_of(site, table) if name not in table.modes]
     for needs in table.rows[combinations.row_of(site, table)]:
-        is_scaled = "scaled" in needs
-        implied = (part for name in columns for part in _implied(site.element(name), is_scaled))
-        found.append(needs.union(implied) - {"scaled"})
+        is_scaled, own = "scaled" in needs, needs - {"scaled"}
+        implied = {part for name in columns for part in _implied(site.element(name), is_scaled)}
+        found.append(own | implied)
+        if "mx_common" in implied and not any(site.element(name).block for name in columns):
+            # Upstream and ExecuTorch keep the extension that the draft has split into `mx_*`.
+            whole = own if "mxfp_conv" in own else own | {"mxfp"}
+            found.append(whole | {part for part in implied if not part.startswith("mx_")})
     return found

@@ -18,7 +18,8 @@ from tosalint.rules.elements import (
 from tosalint.rules.site import Site
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
-from tosalint.rules.type_tables import BLOCKS, F8, MICROSCALING_FLOATS, SCALED, TypeTable
+from tosalint.rules.tosa.window_advice import minding_the_layout
+from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING_FLOATS, SCALED, TypeTable
 from tosalint.rules.violation import Violation
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
@@ -49,7 +50,11 @@ def convolution(layouts: Layouts, site: Site, transposed: bool = False) -> None:
     if not scaled:
         with site.independently():
             zero_point_values(site, "input_zp", "weight_zp")
+    with minding_the_layout(site, input, weight):
+        _sizes(site, layouts, input, weight, transposed)
 
+
+def _sizes(site: Site, layouts: Layouts, input: str, weight: str, transposed: bool) -> None:
     try:
         _channels(site, layouts, input, weight)
     except Violation as violation:
@@ -80,18 +85,44 @@ def _channels(site: Site, layouts: Layouts, input: str, weight: str) -> None:
         block_scale.scales(site, weight, "weight_scale", layouts.weight.split())
     if "M" in dims:
         dims["OC"], site.subjects["OC"] = dims["C"] * dims["M"], site.subjects["M"]
+    if "out_pad" in site.op.attributes:
+        _ungrouped(site)
     _bias(site)
+
+
+def _ungrouped(site: Site) -> None:
+    """A framework's grouped weight has all input channels, but only one group's filters."""
+    channels, each, bias = (resolve(site.letters[letter]) for letter in ("IC", "OC", "BC"))
+    written = site.tensor_type("output").dims
+    wanted = (written[-1] if written else None) or bias
+    if not (isinstance(channels, int) and isinstance(each, int) and isinstance(wanted, int)):
+        return
+    groups, rest = divmod(wanted, each)
+    if rest or groups < 2 or channels % groups or bias not in (1, wanted):
+        return
+    help = (
+        f"TOSA has no groups; slice the input and the weight into {groups} groups of "
+        f"{channels // groups} input channels, convolve each group, and concat the results"
+    )
+    if bias == wanted:
+        raise _bias_fault(site, help)
+    message = f"output channels OC is declared as {wanted}, but the operands give {each}"
+    raise site.fault(Code.OUTPUT_SIZE, message, "OC", help=help)
+
+
+def _bias_fault(site: Site, help: str | None = None) -> Violation:
+    name = "C * M" if "M" in site.letters else "OC"
+    message = (
+        f"bias has {show(site.letters['BC'])} elements, but needs 1 or one for each output "
+        f"channel: {name} = {show(site.letters['OC'])}"
+    )
+    return site.fault(Code.BIAS_CHANNELS, message, "BC", "OC", help=help)
 
 
 def _bias(site: Site) -> None:
     length, channels = site.letters["BC"], site.letters["OC"]
     if not site.solver.one_of(length, (1, channels)):
-        name = "C * M" if "M" in site.letters else "OC"
-        message = (
-            f"bias has {show(length)} elements, but needs 1 or one for each output channel: "
-            f"{name} = {show(channels)}"
-        )
-        raise site.fault(Code.BIAS_CHANNELS, message, "BC", "OC")
+        raise _bias_fault(site)
     if isinstance(length, int) and length > 1 and not isinstance(channels, int):
         site.subjects["OC"] = site.subjects["BC"]
 
@@ -149,8 +180,11 @@ _PLAIN = f"""
     i8 i8|i4 i32 i32: pro_int; i16 i8 i48 i48; {F8} = f16 f16; {F8} = f32 f32: 1.1
     f16 f16 f16 f32|f16; bf16 bf16 bf16 f32; f32 f32 f32 f32
 """
-_NARROW = f"{F8}|f16|bf16|{BLOCKS}"
-_MIXED = f"{_NARROW}|f32 {_NARROW}|f32 f32 f32: 1.1; {_NARROW} {_NARROW} f16 bf16|f32: 1.1"
+_MIXED = f"""
+    {F8}|{FLOATS}|{BLOCKS} {F8}|{FLOATS}|{BLOCKS} f32 f32: 1.1
+    {F8}|f16|{BLOCKS} {F8}|f16|{BLOCKS} f16 f32|f16: 1.1
+    {F8}|bf16|{BLOCKS} {F8}|bf16|{BLOCKS} bf16 f32|bf16: 1.1
+"""
 _SLIDING = "pad:i64s stride:i64s dilation:i64s"
 
 

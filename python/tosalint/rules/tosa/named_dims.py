@@ -1,65 +1,15 @@
-"""Ops that a layout of letters describes: matrix products, gathers and Fourier transforms."""
-
-from functools import partial
+"""Ops that a layout of letters describes: gathers and Fourier transforms."""
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules import block_scale, require
 from tosalint.rules.demands import Limit
 from tosalint.rules.description import by_letters, describe
-from tosalint.rules.elements import same_element, same_storage, zero_point_types, zero_point_values
-from tosalint.rules.facts import spell_list
+from tosalint.rules.elements import same_element, same_storage
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
-from tosalint.rules.violation import Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show
-
-
-def matrix_product(layout: str, site: Site) -> None:
-    if "a_zp" in site:
-        with site.independently():
-            _quantized_alike(site)
-            zero_point_types(site, a_zp="a", b_zp="b")
-        with site.independently():
-            zero_point_values(site, "a_zp", "b_zp")
-    try:
-        dims = require.signature(site, a="N H C", b=layout)
-    except Violation as violation:
-        if violation.code == Code.RANK_MISMATCH:
-            violation.help = _batch_advice(site)
-        raise
-    if "a_scale" in site:
-        with site.independently():
-            same_element(site, "a_scale", "b_scale")
-        block_scale.block_size(site)
-        block_scale.scales(site, "a", "a_scale", ["N", "H", "C"])
-        block_scale.scales(site, "b", "b_scale", ["D", "W", "C"])
-    if "D" in dims and not site.solver.one_of(dims["D"], (1, dims["N"])):
-        message = f"batch size of b is {show(dims['D'])}, but must be 1 or N = {show(dims['N'])}"
-        raise site.fault(Code.BROADCAST, message, "D", "N")
-    require.laid_out(site, "output", "N H W")
-
-
-def _quantized_alike(site: Site) -> None:
-    a, b = site.element("a"), site.element("b")
-    if (a.quantized or b.quantized) and not (b.is_int(a.bits) and a.is_integer):
-        message = f"a is {a} and b is {b}, but a quantized matrix needs another of its width"
-        raise site.fault(Code.TYPE_COMBINATION, message)
-    if a.quantized != b.quantized:
-        site.objection = "only one of a and b has a !quant type"
-
-
-def _batch_advice(site: Site) -> str | None:
-    for name in ("a", "b"):
-        dims = site.tensor(name).dims
-        if dims is not None and len(dims) > 1 and len(dims) != 3:
-            shape = spell_list([operations.product(site.solver, *dims[:-2]), *dims[-2:]])
-            return (
-                f"a matrix product has one batch dim; reshape {name} to {shape}, "
-                "and the result back"
-            )
-    return None
 
 
 def _indices_in_range(site: Site, row_count: Size = 1) -> None:
@@ -154,63 +104,22 @@ def _transform_limits(site: Site) -> list[Limit]:
     return [Limit(name, site.letters[name], "MAX_KERNEL") for name in "HW" if name in site.letters]
 
 
-_PRODUCTS = "i8 i8 i32: pro_int; i16 i16 i48; f16 f16 f16"
-_NARROW = f"{F8}|bf16|{BLOCKS}"
 _INDEXED = f"""
     i8|i16|i32 i32: pro_int; {F8}|{FLOATS} i32; i1|i8|i16|i32 i32: 1.1
     i1|i8|i16|i32|i64|{F8}|{FLOATS} i64
 """
+_WITH_BLOCKS = f"{_INDEXED}; {BLOCKS} i32|i64"
 _INDICES = "indices:i32|i64 row_count:i32"
 _ROWS = by_letters("N W C", {0: "N K C", 1: "N W"})
 
 OPS = [
-    *describe(
-        "matmul",
-        "a b a_zp b_zp -> output",
-        partial(matrix_product, "N C W"),
-        types=TypeTable(
-            "a b output", f"{_PRODUCTS}; {FLOATS} = f32; {F8} = f16; {F8} {F8} f16|f32: 1.1"
-        ),
-        parameters="a_zp b_zp",
-        hands_on=by_letters("N H W", {0: "N H C", 1: "N C W"}),
-        macs="N H W C",
-        batching="product",
-    ),
-    *describe(
-        "matmul_t",
-        "a b a_zp b_zp -> output",
-        partial(matrix_product, "D W C"),
-        types=TypeTable(
-            "a b output",
-            f"""
-            {_PRODUCTS}; {_NARROW}|f16|f32 {_NARROW}|f16|f32 f32
-            {_NARROW} {_NARROW}|f16 bf16; f16 {_NARROW} bf16
-            """,
-        ),
-        needs="1.1",
-        parameters="a_zp b_zp",
-        hands_on=by_letters("N H W", {0: "N H C", 1: "N W C"}),
-        macs="N H W C",
-        batching="transposed product",
-    ),
-    *describe(
-        "matmul_t_block_scaled",
-        "a a_scale b b_scale -> output",
-        partial(matrix_product, "D W C"),
-        "block_size",
-        takes=f"a:{SCALED} b:{SCALED} a_scale:f8E8M0FNU",
-        types=TypeTable("a b a_scale output", f"{SCALED} = f8E8M0FNU f32: scaled"),
-        hands_on=by_letters("N H W", {0: "N H C", 2: "N W C"}),
-        macs="N H W C",
-        batching="transposed product",
-    ),
     *describe(
         "gather",
         "values indices -> output",
         gather,
         reads="indices",
         takes=_INDICES,
-        types=TypeTable("values indices", _INDEXED),
+        types=TypeTable("values indices", _WITH_BLOCKS),
         hands_on=_ROWS,
         batching="gather",
     ),
@@ -218,7 +127,9 @@ OPS = [
         "row_gather",
         "values indices row_count -> output",
         gather,
-        types=TypeTable("values indices", f"i1|i8|i16|i32|i64|{F8}|{FLOATS}|{BLOCKS} i32|i64"),
+        types=TypeTable(
+            "values indices", f"i1|i8|i32|i64|{F8}|{FLOATS}|{BLOCKS} i32|i64; i16 i32|i64: int16"
+        ),
         needs="1.1",
         parameters="row_count",
         always_constant="row_count",
@@ -250,7 +161,7 @@ OPS = [
         scatter,
         reads="indices",
         takes=_INDICES,
-        types=TypeTable("values_in indices", _INDEXED),
+        types=TypeTable("values_in indices", _WITH_BLOCKS),
         batching="planes",
     ),
     *describe(

@@ -7,6 +7,7 @@ from tosalint.rules.elements import accumulator, same_element, zero_point_types,
 from tosalint.rules.site import Site
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
+from tosalint.rules.tosa.window_advice import minding_the_layout
 from tosalint.rules.type_tables import F8, FLOATS, TypeTable
 
 
@@ -23,7 +24,8 @@ def pool(site: Site) -> None:
     with site.independently():
         require.signature(site, input="N IH IW C")
     if "IH" in site.letters:
-        windowed_output(site, "N OH OW C")
+        with minding_the_layout(site, "input"):
+            windowed_output(site, "N OH OW C")
     else:
         check_lists(site, 2, transposed=False, pool=True)
 

@@ -8,6 +8,7 @@ from tosalint.rules.site import Site
 from tosalint.rules.spatial import Axis
 from tosalint.rules.tosa import stride_repair
 from tosalint.rules.tosa.axes import read_axes
+from tosalint.rules.tosa.window_advice import pad_for_the_result
 from tosalint.rules.violation import Violation
 from tosalint.shapes.window import positions
 from tosalint.solver.forms import Size, resolve
@@ -17,6 +18,26 @@ from tosalint.solver.progression import brief, show
 def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
     """Bind the output's spatial letters, and merge the output with its declared type."""
     axes = read_axes(site, len(layout.split()) - 2, transposed)
+    try:
+        _output(site, axes, layout, transposed)
+    except Violation as violation:
+        pad = pad_for_the_result(site, axes, layout, transposed)
+        # A stride's own repair may give the written result already.
+        if pad and not (violation.code == Code.STRIDE_REMAINDER and _is_rounded(site, axes)):
+            violation.help = "; or ".join(filter(None, [pad, violation.help]))
+        raise
+
+
+def _is_rounded(site: Site, axes: Sequence[Axis]) -> bool:
+    written = (site.tensor_type("output").dims or ())[1:-1]
+    floor = stride_repair.floor_mode(site, axes)
+    return floor is not None and all(
+        size is None or output == size or (output == size - 1 and stride_repair.left_over(axis))
+        for axis, size, output in zip(axes, written, floor.outputs(), strict=True)
+    )
+
+
+def _output(site: Site, axes: Sequence[Axis], layout: str, transposed: bool) -> None:
     sizes = _spread(site, axes) if transposed else _slide(site, axes)
     for axis, size in zip(axes, sizes, strict=True):
         site.letters[axis.output] = size

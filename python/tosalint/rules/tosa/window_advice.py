@@ -1,0 +1,152 @@
+"""Help for a window op whose written types show what its author meant."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.attributes import spell_array
+from tosalint.rules.facts import spell_list
+from tosalint.rules.site import Site
+from tosalint.rules.spatial import Axis
+from tosalint.rules.tosa.axes import is_pool
+from tosalint.rules.violation import Violation
+from tosalint.shapes.window import Window, positions
+from tosalint.solver.forms import Size, resolve
+
+_OF_SIZES = (
+    Code.DIM_MISMATCH, Code.OUTPUT_SIZE, Code.STRIDE_REMAINDER, Code.KERNEL_TOO_LARGE,
+    Code.BIAS_CHANNELS, Code.BLOCK_SIZE,
+)  # fmt: skip
+
+
+def _numbers(sizes: Sequence[Size]) -> list[int]:
+    """None at all, unless all are known."""
+    known = [size for size in map(resolve, sizes) if isinstance(size, int)]
+    return known if len(known) == len(sizes) else []
+
+
+@contextmanager
+def minding_the_layout(site: Site, input: str, weight: str | None = None) -> Iterator[None]:
+    """If the types fit with the channels first, that is the one fault among the sizes."""
+    try:
+        yield
+    except Violation as violation:
+        found = [v for v in (*site.violations, violation) if v.code in _OF_SIZES]
+        if found and (help := _channels_first(site, input, weight)):
+            found[0].help = help
+            site.violations = [v for v in site.violations if v not in found]
+            if violation in found:
+                raise found[0] from None
+            site.report(found[0])
+        raise
+
+
+def _channels_first(site: Site, input: str, weight: str | None) -> str | None:
+    image, result = site.tensor(input).dims or (), site.tensor_type("output").dims or ()
+    rank = len(image)
+    if rank < 4 or len(result) != rank or not (sizes := _numbers(image[1:])):
+        return None
+    channels, *sizes = sizes
+    last = [0, *range(2, rank), 1]
+    with suppress(Violation):
+        for kernel, filters, step in _weight_readings(site, weight, channels, last):
+            if result[1] == filters and _gives(site, sizes, kernel, result[2:]):
+                back = [last.index(axis) for axis in range(rank)]
+                return (
+                    "the types fit with the channels first, but TOSA has the channels last; "
+                    f"transpose the input by {last}{step}, and the result back by {back}"
+                )
+    return None
+
+
+def _weight_readings(
+    site: Site, weight: str | None, channels: int, last: list[int]
+) -> Iterator[tuple[list[int], int, str]]:
+    """For each layout that has these channels: the kernel, the filters, and the step to TOSA's."""
+    if weight is None:
+        yield _numbers(site.sizes("kernel", len(last) - 2)), channels, ""
+        return
+    dims = _numbers(site.tensor(weight).dims or ())
+    if len(dims) != len(last):
+        return
+    if site.op.name == "tosa.depthwise_conv2d":
+        if dims[2] == channels:
+            yield dims[:2], channels * dims[3], ""
+        if dims[1] == 1 and dims[0] % channels == 0:
+            shape = [*dims[2:], channels, dims[0] // channels]
+            yield dims[2:], dims[0], f", the weight by [2, 3, 0, 1] with a reshape to {shape}"
+        return
+    if dims[-1] == channels:
+        yield dims[1:-1], dims[0], ""
+    if "out_pad" in site.op.attributes and dims[0] == channels:
+        yield dims[2:], dims[1], ", the weight by [1, 2, 3, 0]"
+    if dims[1] == channels:
+        yield dims[2:], dims[0], f", the weight by {last}"
+
+
+def _gives(site: Site, sizes: list[int], kernel: list[int], result: Sequence[int | None]) -> bool:
+    """Whether a framework gets these output sizes, rounding either way."""
+    count, transposed = len(sizes), "out_pad" in site.op.attributes
+    is_dilated = not (transposed or "kernel" in site or "kernel" in site.op.attributes)
+    pads = _numbers(site.sizes("out_pad" if transposed else "pad", 2 * count))
+    strides = _numbers(site.sizes("stride", count))
+    dilations = _numbers(site.sizes("dilation", count)) if is_dilated else [1] * count
+    if not (kernel and pads and dilations and min(strides, default=0) > 0):
+        return False
+    windows = map(Window, sizes, kernel, strides, dilations, pads[::2], pads[1::2])
+    return all(
+        size == window.transposed_size()
+        if transposed
+        else size
+        in (
+            positions(window.span() // window.stride),
+            positions(-(-window.span() // window.stride)),
+        )
+        for window, size in zip(windows, result, strict=True)
+    )
+
+
+def pad_for_the_result(
+    site: Site, axes: Sequence[Axis], layout: str, transposed: bool
+) -> str | None:
+    """The pad that gives the written result, if nothing else is wrong with that result."""
+    written, letters = site.tensor_type("output").dims or (), layout.split()
+    if len(written) != len(letters):
+        return None
+    for end in (0, -1):
+        if written[end] and _numbers([site.letters[letters[end]]]) not in ([], [written[end]]):
+            return None
+    old, new = list[int](), list[int]()
+    for axis, size in zip(axes, written[1:-1], strict=True):
+        if not (fields := _numbers(axis.window)):
+            return None
+        window = Window(*fields)
+        old += [window.before, window.after]
+        pair = _pads(window, size, transposed) if size else old[-2:]
+        if pair is None or (is_pool(site) and max(pair) >= window.kernel):
+            return None
+        new += pair
+    if new == old:
+        return None
+    spelled = spell_list(new) if "pad" in site else spell_array(new)
+    is_uneven = any(pair[0] != pair[1] for pair in zip(new[::2], new[1::2], strict=True))
+    return (
+        f"if the result is right, use `{'out_pad' if transposed else 'pad'} = {spelled}`"
+        + ", with the odd row on the side where the framework has it" * is_uneven
+    )
+
+
+def _pads(window: Window[int], size: int, transposed: bool) -> list[int] | None:
+    """None if some output would see no input, which no framework's padding leads to."""
+    given, reach = window.before + window.after, (window.kernel - 1) * window.dilation
+    if transposed:
+        total = given + size - window.transposed_size()
+        before = -(-total // 2)
+        is_likely = -2 * reach <= total < window.stride
+    else:
+        total = given + (size - 1) * window.stride - window.span()
+        before = total // 2
+        is_likely = 0 <= total <= 2 * reach
+    if total == given:
+        return [window.before, window.after]
+    return [before, total - before] if is_likely else None
