@@ -4,7 +4,8 @@ import pytest
 from torch_mlir import ir, passmanager
 
 from graphs import Graph
-from support import ROOT, function, summary, tosalint, write
+from single_ops import single_op
+from support import ROOT, codes, function, summary, tosalint, write
 from tosalint.features.target.names import EXTENSIONS, Target
 
 
@@ -94,3 +95,47 @@ def test_a_wrong_name():
         2,
         "tosalint check: error: profile 'pro_float' is unknown; use pro_int or pro_fp\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "enough", "too_little"),
+    [
+        ("argmin", ("2x2:f32 -> 2:i32", "axis = 0 : i32"), "1.1+FP", "1.0+FP"),
+        (
+            "arithmetic_right_shift",
+            ("2:i64 2:i64 -> 2:i64", "round = true"),
+            "1.1+INT+int64",
+            "1.1+FP+int64",
+        ),
+        ("exp2_shape", ("[31] -> [1]", ""), "1.1+INT+shape+none", "1.1+INT+shape"),
+        ("reshape", ("2:i32 [1,2] -> 1x2:i32", ""), "1.1+FP", "1.0+FP"),
+    ],
+)
+def test_what_an_op_needs(name, form, enough, too_little):
+    text = single_op(name, form=form)
+    assert not any(code.startswith("target-") for code in codes(text, f"--target=TOSA-{enough}"))
+    assert any(code.startswith("target-") for code in codes(text, f"--target=TOSA-{too_little}"))
+
+
+@pytest.mark.parametrize(("top", "wanted"), [(32766, []), (32767, ["undefined-result"])])
+def test_a_step_in_a_table_fits_in_i16(top, wanted):
+    text = single_op("table", form=("2:i16 =513:i16 -> 2:i32", ""))
+    text = text.replace("dense<0>", f"dense<{[-1] * 512 + [top]}>")
+    assert codes(text, "--target=TOSA-1.0+INT+int16") == wanted
+
+
+def test_a_variable_needs_a_value_before_it_is_read():
+    read, store = (
+        "%y = tosa.variable_read @v : tensor<2xf32>",
+        "tosa.variable_write @v, %x : tensor<2xf32>",
+    )
+    for body, wanted in (([read], ["undefined-result"]), ([store, read], [])):
+        text = "tosa.variable @v : tensor<2xf32>\n" + function("%x: tensor<2xf32>", *body)
+        assert codes(text, "--target=TOSA-1.0+FP+var") == wanted
+
+
+def test_what_a_pass_has_lowered_is_no_fault_in_a_log():
+    lowered = function("%x: tensor<2xf32>", "%y = arith.addf %x, %x : tensor<2xf32>")
+    log = f"// -----// IR Dump After Lower (lower) //----- //\n{lowered}"
+    assert codes(lowered, "--target=TOSA-1.0+FP") == ["target-unsupported"]
+    assert codes(log, "--target=TOSA-1.0+FP") == []

@@ -19,6 +19,9 @@ from tosalint.rules.type_tables import BLOCKS, SCALED, SPECIFIED
 pytestmark = pytest.mark.skipif(not (BIN / "tosa-opt").exists(), reason="needs tosa-tools")
 
 BLOCK_TYPES = [f"!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:{v}>" for v in SCALED.split("|")]
+_ERROR = r"(?m)^(?:within split at <stdin>:(\d+) offset |<stdin>):(\d+):\d+: error: (.*)"
+EVERYTHING = Target(level="8k")
+NEARLY_EVERYTHING = [EVERYTHING.without(part) for part in (DRAFT, *PROFILES)]
 ACCUMULATORS = ["i32", "i48", "i64", "f16", "bf16", "f32"]
 _BLOCK = "block_size = #tosa.block_size<BLOCK_SIZE_32>"
 _NO_BLOCK = "block_size = #tosa.block_size<BLOCK_SIZE_1>"
@@ -54,10 +57,6 @@ FORMS = {name: [form] for name, form in OPS.items()} | {
     "row_gather_block_scaled": [
         ("1x2x32:A 1x2:B =1:i32 -> 1x2x32:A", _NO_BLOCK),
         ("1x2x32:A 1x2x1:C 1x2:B =1:i32 -> 1x2x32:A 1x2x1:C", _BLOCK),
-    ],
-    "reshape_block_scaled": [
-        ("32:A [1,32] -> 1x32:A", _NO_BLOCK),
-        ("32:A 1:B [1,32] -> 1x32:A 1x1:B", _BLOCK),
     ],
     "cast_from_block_scaled": [("32:A 1:B -> 32:C", _BLOCK)],
     "cast_to_block_scaled": [("32:A -> 32:B 1:C", _BLOCK)],
@@ -106,6 +105,8 @@ def cases():
                 continue  # no bound can be written
             if "acc_type" in form[1] and row[-1] not in ACCUMULATORS:
                 continue  # the parser would stop at it
+            if name == "const" and row[0] == BLOCKS:
+                continue  # its type would have to list the scales
             for turn in range(len(BLOCK_TYPES) if row in rows and BLOCKS in row else 1):
                 types = [BLOCK_TYPES[turn - at] if c == BLOCKS else c for at, c in enumerate(row)]
                 yield spelled(name, form, types), (name, row, row in rows)
@@ -129,9 +130,8 @@ def refused(batches, *flags):
     )
     assert done.status in (0, 1), done.err[-2000:]
     found = defaultdict(dict)
-    for start, line, message in re.findall(
-        r"(?m)^(?:within split at <stdin>:(\d+) offset |<stdin>):(\d+):\d+: error: (.*)", done.err
-    ):
+    for start, line, message in re.findall(_ERROR, done.err):
+        assert message.startswith("'"), f"a parse error hides the other lines: {message}"
         key, text = places[int(start or 1) + int(line) - 1]
         found[key][text] = message
     return found
@@ -153,11 +153,67 @@ def validated(batches):
     )
 
 
-def needs_of(text):
-    """None for an op with an error."""
-    driver = Driver(document(text))
-    return None if driver.result.failed else [need for _, need in requirements(driver.result)]
+def is_deliberate(name, row, target):
+    """Each difference stands in docs/upstream.md."""
+    lacks = EVERYTHING.parts - target.parts
+    if name == "resize":
+        return row in [("i8", "i8"), ("i16", "i16"), ("i8", "i32"), ("i16", "i48")]
+    if name == "concat":
+        return row == ("i16",)
+    if name == "cast_to_block_scaled":
+        return row[:2] == ("bf16", "f4E2M1FN") and "bf16" in lacks
+    return row[:2] in [("f16", "i64"), ("f32", "i64")] and "pro_fp" in lacks
 
 
-def allows(target, needs):
-    return needs is not None and all(need.is_met(target.parts) for need in needs)
+def differences(texts, is_tried=lambda text: True):
+    """The lines and targets on which the two disagree, and the number of verdicts compared."""
+    invalid = refused({None: ("", texts)})[None]
+    valid = [text for text in texts if text not in invalid]
+    illegal = validated({EVERYTHING: valid})[EVERYTHING] | invalid
+    found, verdicts = [], defaultdict(dict)
+    for text in (text for text in texts if is_tried(text) or text not in illegal):
+        result = Driver(document(text)).result
+        least = None if result.failed else least_target(result).target
+        if (least is None) != (text in illegal):
+            found.append((text, EVERYTHING))
+        elif least:
+            needs = [need for _, need in requirements(result)]
+            for target in {least, *map(least.without, least.parts), *NEARLY_EVERYTHING}:
+                if target.profiles:
+                    parts = target.parts
+                    verdicts[target][text] = all(need.is_met(parts) for need in needs)
+    errors = validated(verdicts)
+    for target, allowed in verdicts.items():
+        found += [(text, target) for text in allowed if allowed[text] == (text in errors[target])]
+    return found, sum(map(len, verdicts.values()))
+
+
+def test_every_table_is_tried():
+    # Upstream has no table for the first, and the others share that of `variable`.
+    assert TABLES.keys() - FORMS.keys() == {
+        "reshape_block_scaled",
+        "variable_read",
+        "variable_write",
+    }
+
+
+def test_the_tables_and_their_needs_are_upstreams():
+    tried = dict(cases())
+    found, count = differences(list(tried), lambda text: tried[text][2])
+    drift = [(*tried[text][:2], target) for text, target in found]
+    wrong = [
+        f"{name} {row} {t.options()}" for name, row, t in drift if not is_deliberate(name, row, t)
+    ]
+    assert not wrong, "\n".join(wrong)
+    assert count > 5000
+
+
+def test_the_ranks_of_a_product_are_upstreams():
+    batches = ["", "1x", "2x", "3x", "2x1x", "1x1x2x3x"]
+    texts = [
+        spelled(name, (f"{a}4x5:A {b}{matrix}:A =1:A =1:A -> {result}4x6:A", ""), ["f32"])
+        for name, matrix in (("matmul", "5x6"), ("matmul_t", "6x5"))
+        for a, b, result in product(batches, batches, [*batches, "2x3x"])
+    ]
+    found, count = differences(texts)
+    assert (found, count > 100) == ([], True)

@@ -134,9 +134,8 @@ def _one_batch_dim(site: Site) -> str | None:
         if tiles or len(dims) != 3:
             shape = spell_list([count, *dims[-2:]])
             steps.append(f"{'tile and ' * tiles}reshape {name} to {shape}")
-    return (
-        f"{listed(steps)}{', and reshape the result back' * (len(batch) != 1)}" if steps else None
-    )
+    back = ", and reshape the result back" * (len(batch) != 1)
+    return listed(steps) + back if steps else None
 
 
 def _static_batch(batches: Sequence[Sizes]) -> list[int] | None:
@@ -149,7 +148,7 @@ def _static_batch(batches: Sequence[Sizes]) -> list[int] | None:
     return batch[::-1]
 
 
-def is_plain_product(shapes: Written, shares_b: bool) -> bool:
+def _is_plain(shapes: Written, shares_b: bool) -> bool:
     """Whether a, b and the result have one batch dim of one size, as far as that is known."""
     if any(dims is not None and len(dims) != 3 for dims in shapes):
         return False
@@ -159,7 +158,7 @@ def is_plain_product(shapes: Written, shares_b: bool) -> bool:
 
 def _batch_needs(site: Site) -> Iterator[Need]:
     shapes = [static_part(mapped(site.fact(name), resolve)) for name in "ab"]
-    if not site.violations and not is_plain_product([*shapes, None], shares_b=False):
+    if not site.violations and not _is_plain([*shapes, None], shares_b=False):
         what = "a rank other than 3, or a batch that broadcasts"
         yield Need(what, "1.1", _one_batch_dim(site))
 
@@ -167,7 +166,7 @@ def _batch_needs(site: Site) -> Iterator[Need]:
 def _beyond_the_bindings(
     shares_b: bool, _op: Op, operands: Written, result: Dims | None
 ) -> str | None:
-    if is_plain_product([*operands[:2], result], shares_b):
+    if _is_plain([*operands[:2], result], shares_b):
         return None
     return "it knows no matrix product with a rank other than 3, or with a batch that broadcasts"
 

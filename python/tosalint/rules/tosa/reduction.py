@@ -66,17 +66,22 @@ OPS = [
         types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
         batching="sum",
     ),
-    *describe(
-        "argmax argmin",
-        _UNARY,
-        partial(reduction, keeps_axis=False),
-        "axis:i32 nan_mode?",
-        types=TypeTable(
-            "input output",
-            f"i8 i32: pro_int; i16 i32: int16; {F8}|{FLOATS} i32|i64; i8|i16|i32|i64 i64",
-        ),
-        takes="output:integer",
-        hands_on=_past_the_axis,
-        batching="search",
+    *(
+        description
+        for name, needs in (("argmax", ""), ("argmin", "1.1"))
+        for description in describe(
+            name,
+            _UNARY,
+            partial(reduction, keeps_axis=False),
+            "axis:i32 nan_mode?",
+            types=TypeTable(
+                "input output",
+                f"i8 i32: pro_int; i16 i32: int16; {F8}|{FLOATS} i32|i64; i8|i16|i32|i64 i64",
+            ),
+            takes="output:integer",
+            hands_on=_past_the_axis,
+            needs=needs,
+            batching="search",
+        )
     ),
 ]

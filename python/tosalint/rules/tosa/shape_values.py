@@ -1,19 +1,19 @@
 """Ops on `!tosa.shape` values. They fold entry by entry, symbols included."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.types import ShapeType
 from tosalint.rules import require
-from tosalint.rules.demands import shape_limits
+from tosalint.rules.demands import LEVEL_LIMITS, Limit, shape_limits
 from tosalint.rules.description import describe
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, MICROSCALING, MOVED, TypeTable
 from tosalint.rules.well_formed import MAX_I64
 from tosalint.solver import operations
-from tosalint.solver.bounds import provably
+from tosalint.solver.bounds import bounds, provably
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
 
@@ -117,6 +117,13 @@ def assert_equal_shape(site: Site) -> None:
             raise site.fault(Code.SHAPE_ASSERTION, message, "input1", "input2")
 
 
+def _exponent_limits(site: Site) -> Iterator[Limit]:
+    yield from shape_limits(site)
+    for entry in site.entries("input"):
+        if 0 < (least := bounds(entry).low or 0) < LEVEL_LIMITS["MAX_LOG2_SIZE"][-1]:
+            yield Limit(f"2^{least}", 2**least, "MAX_LOG2_SIZE", is_exponent=True)
+
+
 _NEEDS = "shape 1.1"
 
 OPS = [
@@ -129,7 +136,7 @@ OPS = [
             f"{inputs} -> output:shape",
             partial(elementwise, fold),
             needs=_NEEDS,
-            demands=shape_limits,
+            demands=_exponent_limits if name == "exp2_shape" else shape_limits,
         )
     ),
     *describe("const_shape", "-> output:shape", const_shape, "values:elements", role="constant"),
