@@ -12,6 +12,8 @@ import pytest
 from single_ops import OPS, single_op
 from support import BIN, SPLIT, document, process
 from tosalint.driver.stages import Driver
+from tosalint.features.target.least import least_target
+from tosalint.features.target.names import DRAFT, PROFILES, Target
 from tosalint.features.target.needs import requirements
 from tosalint.rules.registry import Registry
 from tosalint.rules.type_tables import BLOCKS, SCALED, SPECIFIED
