@@ -11,7 +11,7 @@ func.func @matmul_sizes(%a0: tensor<2x3x4xf32>, %a1: tensor<2x6x5xf32>) {
 
 func.func @matmul_t_sizes(%a0: tensor<2x3x4xf32>, %a1: tensor<3x5x4xf32>) {
   %c2 = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
-  // expected-error @below {{batch size of b is 3, but must be 1 or N = 2 [broadcast]}}
+  // expected-error @below {{batch size N is 2 in a, but 3 in b [broadcast]}}
   %y = tosa.matmul_t %a0, %a1, %c2, %c2 : (tensor<2x3x4xf32>, tensor<3x5x4xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<*xf32>
   return
 }

@@ -100,7 +100,7 @@ def cases():
             for other in SPECIFIED
         }
         near |= {tuple(new if c == row[0] else c for c in row) for row in rows for new in SPECIFIED}
-        for form, row in product(forms, sorted(near)):
+        for number, (form, row) in enumerate(product(forms, sorted(near))):
             if len(row) != len(set(re.findall(r"[:$]([A-D])\b", " ".join(form)))):
                 continue
             if name == "clamp" and row[0] in (BLOCKS, "!tosa.mxint8", "f8E8M0FNU"):
@@ -109,7 +109,9 @@ def cases():
                 continue  # the parser would stop at it
             if name == "const" and row[0] == BLOCKS:
                 continue  # its type would have to list the scales
-            for turn in range(len(BLOCK_TYPES) if row in rows and BLOCKS in row else 1):
+            # The long tables have so many rows with blocks that these take the types in turns.
+            is_short = row in rows and BLOCKS in row and len(row) < 3
+            for turn in range(len(BLOCK_TYPES)) if is_short else [number % len(BLOCK_TYPES)]:
                 types = [BLOCK_TYPES[turn - at] if c == BLOCKS else c for at, c in enumerate(row)]
                 yield spelled(name, form, types), (name, row, row in rows)
 
@@ -164,7 +166,8 @@ def is_deliberate(name, row, target):
         return row == ("i16",)
     if name == "cast_to_block_scaled":
         return row[:2] == ("bf16", "f4E2M1FN") and "bf16" in lacks
-    return row[:2] in [("f16", "i64"), ("f32", "i64")] and "pro_fp" in lacks
+    is_exempt = name == "dim" or "i64" in row
+    return is_exempt and row[0] in ("f16", "f32") and "pro_fp" in lacks
 
 
 def differences(texts, is_tried=lambda text: True):

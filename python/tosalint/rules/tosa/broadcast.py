@@ -7,6 +7,7 @@ from math import inf, isfinite
 from tosalint.diagnostics.codes import Code
 from tosalint.rules import quirks, require
 from tosalint.rules.data import Constant
+from tosalint.rules.demands import Need
 from tosalint.rules.description import describe
 from tosalint.rules.elements import element_is, same_element, same_storage
 from tosalint.rules.facts import spell_list
@@ -151,6 +152,10 @@ def _size_fault(site: Site, axis: int, column: dict[str, Size]) -> Violation:
     return site.fault(Code.BROADCAST, message, *(Subject(f"dim {axis}", n, axis) for n in clashing))
 
 
+def _rounding(site: Site) -> list[Need]:
+    return [Need("round = true", "pro_int")] if site.flag("round") else []
+
+
 _BINARY = "input1 input2 -> output"
 _NUMBERS = f"i32: pro_int; i64; {FLOATS}"
 _BITS = TypeTable("input1", "i8|i16|i32: pro_int; i64")
@@ -192,6 +197,7 @@ OPS = [
         _BINARY,
         bit_shift,
         "round:flag",
+        demands=_rounding,
         reads="input2",
         types=_BITS,
     ),

@@ -139,6 +139,7 @@ def _permuted(op: Op, _shapes: Shapes, _result: Sizes, axis: int) -> Iterator[tu
         yield 0, perms.values[axis]
 
 
+_JOINED = f"i8|i32: pro_int; i16: int16; i8|i16|i32: pro_fp 1.1; i1|i64|{F8}|{FLOATS}|{BLOCKS}"
 _WITH_BLOCKS = TypeTable("input", f"{MOVED}|{BLOCKS}")
 
 OPS = [
@@ -148,7 +149,7 @@ OPS = [
         concat,
         "axis:i32",
         demands=list_limits,
-        types=TypeTable("output", f"i8|i32: pro_int; i16: int16; i1|i64|{F8}|{FLOATS}|{BLOCKS}"),
+        types=TypeTable("output", _JOINED),
         batching="concat",
     ),
     *describe(

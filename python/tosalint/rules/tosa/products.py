@@ -56,7 +56,8 @@ def _batch(site: Site, left: Sizes, right: Sizes) -> list[Size]:
         size = operations.broadcast(site.solver, *pair)
         if size is None:
             message = f"batch size N is {show(pair[0])} in a, but {show(pair[1])} in b"
-            raise site.fault(Code.DIM_MISMATCH, message, *about)
+            code = Code.DIM_MISMATCH if site.op.name == "tosa.matmul" else Code.BROADCAST
+            raise site.fault(code, message, *about)
         if len(left) == len(right) == 1:
             site.subjects["N"] = about[resolve(pair[0]) != size]
         batch.insert(0, size)

@@ -246,9 +246,9 @@ func.func @main(%a: tensor<4xi16>, %b: tensor<4xi16>) -> tensor<4xi8> {
   return %y : tensor<4xi8>
 }
 // -----
-// case: two batch dims
-func.func @main(%a: tensor<2x3x4x5xf32>, %b: tensor<2x3x5x6xf32>, %c: tensor<1xf32>, %d: tensor<1xf32>) -> tensor<*xf32> {
-  %y = tosa.matmul %a, %b, %c, %d : (tensor<2x3x4x5xf32>, tensor<2x3x5x6xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<*xf32>
+// case: a matrix that needs transposing
+func.func @main(%a: tensor<2x4x5xf32>, %b: tensor<2x6x5xf32>, %c: tensor<1xf32>, %d: tensor<1xf32>) -> tensor<*xf32> {
+  %y = tosa.matmul %a, %b, %c, %d : (tensor<2x4x5xf32>, tensor<2x6x5xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<*xf32>
   return %y : tensor<*xf32>
 }
 // -----
