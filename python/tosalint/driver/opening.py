@@ -76,9 +76,11 @@ def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnos
     found = [in_order(driver.check()) for driver in drivers]
     if any(piece.dump for piece in pieces):
         from tosalint.driver.dumps import blame_pass
+        from tosalint.features.target.needs import FOREIGN
 
         # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
         for piece, diagnostics in zip(pieces, found, strict=True):
+            diagnostics[:] = [d for d in diagnostics if d._cause != FOREIGN]
             if not piece.mentions_tosa:
                 diagnostics[:] = [d for d in diagnostics if d.code not in _FOREIGN_DUMP]
         blame_pass(pieces, found)

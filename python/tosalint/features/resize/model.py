@@ -77,6 +77,11 @@ class Model:
 
     def kind(self, op: Op) -> Batching | None:
         rule = self.result.registry.of(op)
+        if rule and rule.batching in ("product", "transposed product") and rule.quirk:
+            # Only the products of TOSA 1.0, with one batch dim, are followed.
+            shapes = [sizes_of(value) for value in op.operands[:2]]
+            if rule.quirk(op, shapes, sizes_of(op.results[0])):
+                return None
         return rule.batching if rule and op in self.sites else None
 
     def callee(self, op: Op) -> Op | None:
