@@ -13,7 +13,7 @@ from tosalint.rules.facts import spell_list
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
 from tosalint.rules.violation import Subject
-from tosalint.solver.forms import Size, resolve, total
+from tosalint.solver.forms import Size, resolve
 from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import brief, show
 
@@ -76,7 +76,13 @@ def pad(site: Site) -> None:
     def explain(axis: int) -> list[str]:
         return [f"dim {axis} = before + input + after = {' + '.join(map(brief, parts[axis]))}"]
 
-    require.result(site, "output", [total(part) for part in parts], about="input", explain=explain)
+    require.result(
+        site,
+        "output",
+        [summed(site.solver, part) for part in parts],
+        about="input",
+        explain=explain,
+    )
 
 
 def tile(site: Site) -> None:
