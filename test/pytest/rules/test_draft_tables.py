@@ -162,6 +162,8 @@ def is_deliberate(name, row, target):
     lacks = EVERYTHING.parts - target.parts
     if name == "resize":
         return row in [("i8", "i8"), ("i16", "i16"), ("i8", "i32"), ("i16", "i48")]
+    if name == "arithmetic_right_shift":
+        return row == ("i64",) and "pro_int" in lacks
     if name == "concat":
         return row == ("i16",)
     if name == "cast_to_block_scaled":
