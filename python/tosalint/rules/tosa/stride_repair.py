@@ -125,7 +125,7 @@ def may_be_same(site: Site, axes: Sequence[Axis]) -> bool:
     return is_open and all(map(has_same_pads, axes))
 
 
-def floor_mode(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
+def repair_of(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
     """The repair in the mode that the op names, or else the one that the analysis is asked for."""
     asked = site.analyser.repairable.get(site.op)
     usual = asked if asked == SAME and may_be_same(site, axes) else FLOOR

@@ -30,10 +30,10 @@ def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
 
 def _is_rounded(site: Site, axes: Sequence[Axis]) -> bool:
     written = (site.tensor_type("output").dims or ())[1:-1]
-    floor = stride_repair.floor_mode(site, axes)
-    return floor is not None and all(
+    repair = stride_repair.repair_of(site, axes)
+    return repair is not None and all(
         size is None or output == size or (output == size - 1 and stride_repair.left_over(axis))
-        for axis, size, output in zip(axes, written, floor.outputs(), strict=True)
+        for axis, size, output in zip(axes, written, repair.outputs(), strict=True)
     )
 
 
@@ -64,7 +64,7 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
         if not site.solver.within(axis.window.span(), 0):
             raise _too_large(site, axis)
     uneven: list[Axis] = []
-    if site.op in site.analyser.repairable and (repair := stride_repair.floor_mode(site, axes)):
+    if site.op in site.analyser.repairable and (repair := stride_repair.repair_of(site, axes)):
         if site.analyser.rounding_open:
             uneven = [axis for axis in axes if stride_repair.left_over(axis)]
         else:
