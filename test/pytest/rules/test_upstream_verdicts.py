@@ -105,6 +105,14 @@ def block_reshape(rows):
     return function("%x: tensor<6xf32>", const_shape("%s", [-1, 2]), line)
 
 
+def upsampled(kernel):
+    image, weight, one = "tensor<1x2x2x1xf32>", f"tensor<1x{kernel}x3x1xf32>", "tensor<1xf32>"
+    window = "acc_type = f32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>"
+    types = f"({image}, {weight}, {one}, {one}, {one}) -> tensor<1x4x4x1xf32>"
+    line = f"%y = tosa.transpose_conv2d %x, %w, %z, %z, %z {{{window}}} : {types}"
+    return function(f"%x: {image}, %w: {weight}, %z: {one}", line)
+
+
 OPEN_CONSTANT = '%k = "tosa.const"() <{values = dense<1> : tensor<2xi8>}> : () -> tensor<*xi8>'
 NO_PERMS = "%y = tosa.transpose %x {perms = array<i32>} : (tensor<i8>) -> tensor<i8>"
 LOOKUP = "%y = tosa.table %x, %t : (tensor<?xi8>, tensor<256xi8>) -> tensor<2xi8>"
@@ -118,6 +126,8 @@ LOOKUP = "%y = tosa.table %x, %t : (tensor<?xi8>, tensor<256xi8>) -> tensor<2xi8
         (applied("vector<4xf16>"), ["element-type"]),
         (applied("i32", shift="i32"), ["element-type"]),
         (applied("i32", result="tensor<4xi32>"), ["malformed-op"]),
+        (upsampled(3), []),
+        (upsampled("?"), ["upstream-rejects"]),
         (block_reshape("?"), []),
         (block_reshape(3), ["upstream-rejects"]),
         (function("", OPEN_CONSTANT), ["upstream-rejects"]),
@@ -135,7 +145,9 @@ def requantized(name, source, result):
     return head + result + tail
 
 
-@pytest.mark.parametrize("name", ["abs", "identity", "concat", "gather", "select", "slice"])
+@pytest.mark.parametrize(
+    "name", ["abs", "identity", "concat", "gather", "scatter", "select", "slice"]
+)
 def test_only_a_rescale_changes_a_scale(name):
     assert "scale-change" not in codes(requantized(name, HALF, HALF))
     assert codes(requantized(name, HALF, QUARTER)) == ["scale-change"]

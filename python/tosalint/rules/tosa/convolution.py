@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import block_scale, require
+from tosalint.rules import block_scale, quirks, require
 from tosalint.rules.demands import window_limits
 from tosalint.rules.description import Description, HandsOn, by_letters, describe
 from tosalint.rules.elements import (
@@ -201,6 +201,7 @@ def _plain(
         parameters="input_zp weight_zp",
         hands_on=_hands_on(layouts, 1),
         demands=window_limits,
+        quirk=quirks.dynamic_kernel if transposed else None,
         macs=macs,
         is_matrix_product=not transposed and layouts is not _DEPTHWISE,
         batching="transposed window" if transposed else "window",

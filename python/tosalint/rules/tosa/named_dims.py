@@ -4,7 +4,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.rules import block_scale, require
 from tosalint.rules.demands import Limit
 from tosalint.rules.description import by_letters, describe
-from tosalint.rules.elements import same_element, same_storage
+from tosalint.rules.elements import same_element
 from tosalint.rules.site import Site
 from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
 from tosalint.solver import operations
@@ -64,7 +64,7 @@ def gather(site: Site) -> None:
 
 def scatter(site: Site) -> None:
     with site.independently():
-        same_storage(site, "values_in", "input", "values_out")
+        same_element(site, "values_in", "input", "values_out", per_axis=False)
     dims = require.signature(site, values_in="N K C", indices="N W", input="N W C")
     require.laid_out(site, "values_out", "N K C")
     if not site.solver.within(dims["K"] - dims["W"], 0):

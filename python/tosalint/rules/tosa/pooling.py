@@ -13,7 +13,7 @@ from tosalint.rules.type_tables import F8, FLOATS, TypeTable
 
 def pool(site: Site) -> None:
     with site.independently():
-        same_element(site, "input", "output")
+        same_element(site, "input", "output", per_axis=False)
         if "input_zp" in site:
             zero_point_types(site, input_zp="input", output_zp="output")
             if not site.violations:
