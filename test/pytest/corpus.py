@@ -155,7 +155,7 @@ ILLEGAL = {
     "a result past the last": body(f"%y = {EXP}", EXP.replace("%x", "%y#1")),
     "too many names": body(f"%y, %z = {EXP}"),
     "too few types": body(f"%y = tosa.sub %x, %x : ({T}) -> {T}"),
-    "no such op": body(EXP.replace("exp", "expo")),
+    "no such op": body("func.cal @main() : () -> ()"),
     "an undefined block": body('"cf.br"()[^nowhere] : () -> ()', "^next:"),
     "an alias defined twice": "#a = 1\n#a = 2\n",
     "a stray brace": body() + "}\n",

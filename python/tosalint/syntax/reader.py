@@ -224,7 +224,8 @@ class Reader(StatementReader):
             return statement
         dialect, _, rest = name.partition(".")
         # An op that TOSA lacks is a fault of the graph, so that it can be waived.
-        if dialect in _OWN_DIALECTS and dialect != "tosa" and rest not in BARE_OPS.get(dialect, ()):
+        is_waivable = dialect == "tosa" and bool(self.peek())  # else the file ends in its name
+        if dialect in _OWN_DIALECTS and not is_waivable and rest not in BARE_OPS.get(dialect, ()):
             help = suggestion(name, {*self.schemas, *self.forms}, cutoff=0.8)
             help = help or "if it is new, print the file with --mlir-print-op-generic"
             raise ReadError(start, f"there is no op '{name}'", help)

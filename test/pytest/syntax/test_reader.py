@@ -93,7 +93,6 @@ def test_a_function_of_iree_is_a_function():
         f"%t = tosa.exp %x {{a = : ({T}) -> {T}",
         f'%t = tosa.exp %x {{a = "open}} : ({T}) -> {T}',
         f"%t = tosa.exp %x a = 1}} : ({T}) -> {T}",
-        f"%t = tosa.epx %x : ({T}) -> {T}",
         f"%t tosa.exp %x : ({T}) -> {T}",
         f"%t = tosa.reverse %x axes(0) : ({T}) -> {T}",
         f"%t = tosa.minimum %x, %x {{nan_mode = IGNORED}} : ({T}, {T}) -> {T}",
@@ -104,6 +103,11 @@ def test_a_typo_costs_one_error_and_hides_nothing(typo):
     text = body(WRONG, typo, f"%u = {EXP.replace('%x', '%t')}", WRONG.replace("%x", "%u"))
     assert lines_and_codes(text) == [(2, "output-size"), (3, "syntax-error"), (5, "output-size")]
     assert tosalint("check", "model.mlir").status == 2
+
+
+def test_a_misspelt_op_costs_one_error_and_hides_nothing():
+    text = body(WRONG, f"%t = tosa.epx %x : ({T}) -> {T}", WRONG.replace("%x", "%t"))
+    assert lines_and_codes(text) == [(2, "output-size"), (3, "no-such-op"), (4, "output-size")]
 
 
 def test_a_typo_in_a_signature_hides_no_other_function():
