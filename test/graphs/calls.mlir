@@ -1,7 +1,7 @@
 // RUN: %infer | FileCheck %s
 // RUN: tosalint-opt %s --split-input-file --tosalint-infer-shapes=convert-function-boundaries=true -o %t
 // RUN: FileCheck %s --check-prefix=CONVERTED --input-file %t
-// RUN: tosalint-opt %t --split-input-file --tosalint-infer-shapes=convert-function-boundaries=true | diff - %t
+// RUN: tosalint-opt %t --split-input-file --ignore=analysis-limit --tosalint-infer-shapes=convert-function-boundaries=true | diff - %t
 
 // The body is refined as far as holds for both callers, and each call's result is cast.
 // CHECK-LABEL: @double
