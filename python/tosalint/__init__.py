@@ -11,7 +11,7 @@ __version__ = "0.2.0"
 
 # Loaded on first use, so that the commands and `tosalint.shapes` start quickly.
 _HOMES = {
-    "tosalint.features.sizes": ("DimSizes", "FunctionSizes"),
+    "tosalint.reports.sizes": ("DimSizes", "FunctionSizes"),
     "tosalint.diagnostics.record": ("Diagnostic", "Note"),
     "tosalint.diagnostics.report": ("Report",),
     "tosalint.diagnostics.errors": ("DiagnosticError",),
@@ -46,7 +46,6 @@ if TYPE_CHECKING:
     from tosalint.diagnostics.errors import DiagnosticError
     from tosalint.diagnostics.record import Diagnostic, Note
     from tosalint.diagnostics.report import Report
-    from tosalint.features.sizes import DimSizes, FunctionSizes
     from tosalint.mlir.shaped import Shaped
     from tosalint.passes.functions import (
         fix_strides,
@@ -56,6 +55,7 @@ if TYPE_CHECKING:
         specialize,
         verify,
     )
+    from tosalint.reports.sizes import DimSizes, FunctionSizes
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,10 +15,11 @@ from typing import NamedTuple
 import pytest
 from torch_mlir import ir
 
-from tosalint.cli import main, opt
+from tosalint.cli import main
+from tosalint.cli.opt import main as opt_main
 from tosalint.diagnostics.explain import explanation
-from tosalint.driver.text import TextDocument
-from tosalint.rules.registry import Registry
+from tosalint.driver.documents.text import TextDocument
+from tosalint.rules.core.registry import Registry
 from tosalint.syntax.pieces import split
 from tosalint.syntax.streaming import read_text
 
@@ -55,7 +56,7 @@ def tosalint(*arguments):
 
 
 def tosalint_opt(*arguments):
-    return _in_process(opt.run, arguments)
+    return _in_process(opt_main.run, arguments)
 
 
 def process(*command, text="", **options):

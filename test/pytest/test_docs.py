@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from support import ROOT, blocks, function, process, summary
-from tosalint.rules import description, elements, require, site, type_tables
+from tosalint.rules.core import description, elements, require, site, type_tables
 from tosalint.rules.tosa import named_dims
 
 PAGES = [ROOT / "README.md", *(p for p in sorted(ROOT.glob("docs/*.md")) if p.name != "codes.md")]

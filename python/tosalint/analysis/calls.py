@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tosalint.analysis.frames import Frame
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Type
-from tosalint.rules.facts import Fact, Tensor, declared, mapped, symbols_in, unify, varying
+from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in, unify, varying
 from tosalint.solver.bounds import Interval, bounds
 from tosalint.solver.forms import Size, Symbol, now, resolve, substitute, symbols_of
 from tosalint.solver.solver import Solver

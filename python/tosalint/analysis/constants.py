@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from tosalint.analysis.frames import Frame
 from tosalint.graph.attributes import Integers
+from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Block, Op, Value
-from tosalint.rules.data import Constant
-from tosalint.rules.facts import static_part
-from tosalint.rules.quirks import constant_behind
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.data import Constant
+from tosalint.rules.core.facts import static_part
+from tosalint.rules.core.registry import Registry
 
 Callers = Sequence[tuple[Frame, Op]]
 
@@ -44,7 +44,7 @@ class Constants:
                     transposes.append((_static_dims(value, frame) or (), perms.values))
             else:
                 is_constant = self._registry.role(maker) == "constant"
-                elements = constant_behind(value) if is_constant else None
+                elements = constant_of(value) if is_constant else None
                 return Constant(elements, dims, tuple(transposes[::-1])) if elements else None
         return None
 

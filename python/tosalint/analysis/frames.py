@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Dims
-from tosalint.rules.facts import Fact
-from tosalint.rules.site import Site
+from tosalint.rules.core.facts import Fact
+from tosalint.rules.core.site import Site
 
 
 class Frame:

@@ -6,7 +6,7 @@ from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Result
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import ShapeType, TensorType
-from tosalint.rules.facts import sizes_in
+from tosalint.rules.core.facts import sizes_in
 
 
 def deciding(result: Result, ops: Iterable[Op]) -> set[Op]:

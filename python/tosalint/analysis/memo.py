@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from tosalint.graph.ops import Op
-from tosalint.rules.facts import Fact, static_part
-from tosalint.rules.site import Analyser, Site
+from tosalint.rules.core.facts import Fact, static_part
+from tosalint.rules.core.site import Analyser, Site
 from tosalint.solver.forms import resolve
 
 _OF_ONE_RUN = ("op", "analyser", "solver")

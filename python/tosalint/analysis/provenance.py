@@ -6,10 +6,10 @@ from typing import NamedTuple
 from tosalint.analysis.findings import Remark
 from tosalint.analysis.frames import Frame
 from tosalint.graph.ops import Block, Op, Value
-from tosalint.rules.description import same_axis
-from tosalint.rules.facts import Fact, Tensor, sizes_in
-from tosalint.rules.registry import Registry
-from tosalint.rules.violation import Source, Violation
+from tosalint.rules.core.description import same_axis
+from tosalint.rules.core.facts import Fact, Tensor, sizes_in
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.violation import Source, Violation
 from tosalint.solver.forms import resolve
 
 Callers = Sequence[tuple[Frame, Op]]

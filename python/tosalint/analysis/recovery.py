@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Op, Value
-from tosalint.rules.facts import Fact, symbols_in
-from tosalint.rules.violation import Violation
+from tosalint.rules.core.facts import Fact, symbols_in
+from tosalint.rules.core.violation import Violation
 
 _MOST_CALL_NOTES = 4
 _MOST_REMARKS = 8

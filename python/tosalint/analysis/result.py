@@ -8,9 +8,9 @@ from tosalint.analysis.frames import Frame
 from tosalint.analysis.memo import Memo
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.graph.ops import Op
-from tosalint.rules.facts import Fact
-from tosalint.rules.registry import Registry
-from tosalint.rules.site import Site
+from tosalint.rules.core.facts import Fact
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.site import Site
 from tosalint.solver.solver import Solver
 
 Observer = Callable[[Op, Sequence[Fact], Site | None], None]

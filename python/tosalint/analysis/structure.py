@@ -9,7 +9,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.types import ShapeType, Type, may_be_equal
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 from tosalint.syntax.statements import OLD_NAMES
 
 _VISIBILITIES = (None, "public", "private", "nested")
@@ -23,9 +23,11 @@ def _fault(op: Op, message: str, help: str | None = None) -> Finding:
 def structure_faults(root: Op, registry: Registry) -> list[Finding]:
     terminators = {n for n, found in registry.descriptions.items() if found.role == "terminator"}
     special, faults = {*terminators, *_SYMBOLS}, list(_symbol_faults(root, None))
-    templates = {found for found in root.samples if found.name in special and not found.is_unread}
-    invented = {found for found, op in root.samples.items() if is_invented(op, registry)}
-    shaped = {found for found, op in root.samples.items() if _takes_shapes(op, registry)}
+    templates = {
+        found for found in root.first_by_template if found.name in special and not found.is_unread
+    }
+    invented = {found for found, op in root.first_by_template.items() if is_invented(op, registry)}
+    shaped = {found for found, op in root.first_by_template.items() if _takes_shapes(op, registry)}
     watched, missing = templates | invented | shaped, list[Op]()
     parents = [root]
     for parent in parents:

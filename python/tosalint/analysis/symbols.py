@@ -3,7 +3,7 @@
 from tosalint.graph.attributes import SymbolName, Unread
 from tosalint.graph.ops import MODULE, Block, Op
 from tosalint.graph.types import may_be_equal
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 
 class SymbolTable:
@@ -25,7 +25,7 @@ class SymbolTable:
         self.call_targets: set[str] = set()
         self.escaped: set[str] = set()
         """Named by something other than a call, so its users are not all known."""
-        for template, op in container.samples.items():
+        for template, op in container.first_by_template.items():
             if template.name == "tosa.variable" and op.symbol:
                 self.symbols.setdefault(op.symbol, op)  # if it is misplaced, upstream says so
             found = self.call_targets if registry.role(op) == "call" else self.escaped

@@ -21,13 +21,13 @@ from tosalint.graph.attributes import Signature
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import TensorType
-from tosalint.rules import combinations, kinds, well_formed
-from tosalint.rules.data import Constant
-from tosalint.rules.description import Description
-from tosalint.rules.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
-from tosalint.rules.registry import Registry
-from tosalint.rules.site import Site
-from tosalint.rules.violation import Violation
+from tosalint.rules.core import combinations, kinds, well_formed
+from tosalint.rules.core.data import Constant
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.violation import Violation
 from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 

@@ -18,11 +18,11 @@ from tosalint.graph.types import Element, ShapeType, TensorType, element_named
 from tosalint.mlir.bindings import Mlir, create, ir_of
 from tosalint.mlir.convert import Converter
 from tosalint.mlir.locations import first_position, plain_location
-from tosalint.rules.elements import zero_point_element
-from tosalint.rules.facts import static_part
-from tosalint.rules.registry import Registry
-from tosalint.rules.type_tables import entry
-from tosalint.rules.well_formed import MAX_I64
+from tosalint.rules.core.elements import zero_point_element
+from tosalint.rules.core.facts import static_part
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.type_tables import entry
+from tosalint.rules.core.well_formed import MAX_I64
 from tosalint.syntax.spelling import entry_value
 
 _QUANT_PARAMETERS = re.compile(r"!quant\.uniform<.*?:[a-z]\w*(?::\d+|:\{[^}]*\})?, (.*)>")

@@ -156,7 +156,7 @@ def _parser(first_word: str) -> Parser:
 def run(arguments: list[str]) -> int:
     options = _parser("".join(arguments[:1])).parse_args(arguments)
     try:
-        return int(import_module(f"tosalint.cli.{options.command}").run(options))
+        return int(import_module(f"tosalint.cli.commands.{options.command}").run(options))
     except DiagnosticError as error:
         complain(error.diagnostics)
         return 2 if error.diagnostic.code in UNREADABLE else 1

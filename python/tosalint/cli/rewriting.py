@@ -10,13 +10,13 @@ from contextlib import suppress
 
 from tosalint.cli.output import say, write_output
 from tosalint.diagnostics.errors import RequestError
-from tosalint.driver.files import display_name
+from tosalint.driver.documents.files import display_name
+from tosalint.driver.documents.text import TextDocument
+from tosalint.driver.driver import Driver
 from tosalint.driver.opening import Opened
-from tosalint.driver.stages import Driver
-from tosalint.driver.text import TextDocument
+from tosalint.formats.detection import BYTECODE, FLATBUFFER, sniff
 from tosalint.graph.ops import Syntax
 from tosalint.syntax.encoding import as_saved
-from tosalint.syntax.formats import BYTECODE, FLATBUFFER, sniff
 from tosalint.syntax.source import Edit, Source
 
 _BY_SUFFIX = {".mlirbc": BYTECODE, ".tosa": FLATBUFFER}

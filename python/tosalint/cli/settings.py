@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from tosalint.driver.settings import Settings, ignored_codes
-from tosalint.driver.settings_file import SettingsFinder
-from tosalint.features.target.names import Choice, chosen
+from tosalint.driver.settings.file import SettingsFinder
+from tosalint.driver.settings.values import Settings, ignored_codes
+from tosalint.target.names import Choice, chosen
 
 _TARGET_FLAGS = ("target", "spec_version", "level", "profiles", "extensions")
 
@@ -24,7 +24,7 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         fields = zip(target or Choice(), stored.target, strict=True)
         target = Choice._make(old if new is None else new for new, old in fields)
     if flags.get("assumed_shape"):
-        from tosalint.features.input_shapes import parse_input_shapes
+        from tosalint.analysis.entry import parse_input_shapes
 
         shapes = parse_input_shapes(options.assumed_shape)
     is_strict = flags.get("error_on_warning")

@@ -1,1 +1,1 @@
-"""Documents, settings, and the one place that orders the stages."""
+"""Gives the verdict on a module, and commits a change only after a check."""

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import DiagnosticError, RequestError, raise_for_errors
-from tosalint.driver.files import read_source
-from tosalint.driver.registries import registry_for
-from tosalint.driver.settings import Settings
-from tosalint.driver.stages import Driver
-from tosalint.driver.text import TextDocument
+from tosalint.driver.documents.files import read_source
+from tosalint.driver.documents.text import TextDocument
+from tosalint.driver.driver import Driver
+from tosalint.driver.settings.registries import registry_for
+from tosalint.driver.settings.values import Settings
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
@@ -75,8 +75,8 @@ def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnos
     """With a driver for each piece of one file."""
     found = [in_order(driver.check()) for driver in drivers]
     if any(piece.dump for piece in pieces):
-        from tosalint.driver.dumps import blame_pass
-        from tosalint.features.target.needs import FOREIGN
+        from tosalint.driver.pass_logs import blame_pass
+        from tosalint.target.needs import FOREIGN
 
         # Once TOSA is lowered, a compiler's dumps are in dialects of its own.
         for piece, diagnostics in zip(pieces, found, strict=True):

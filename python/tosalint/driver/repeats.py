@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 
-from tosalint.features.casts import CAST
+from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.graph.patch import Patch
-from tosalint.rules.quirks import constant_behind
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 from tosalint.syntax.cursor import STRING
+from tosalint.transforms.casts import CAST
 
 LEAST_REPEATS = 500
 _MOST_STEERING = 1024
@@ -33,7 +33,9 @@ def _is_flat(root: Op, registry: Registry) -> bool:
     return (
         root.name == MODULE
         and all(not op.results and len(list(op.blocks())) <= op.is_function for op in members)
-        and all(op is root or op.is_function or is_plain(op) for op in root.samples.values())
+        and all(
+            op is root or op.is_function or is_plain(op) for op in root.first_by_template.values()
+        )
     )
 
 
@@ -73,7 +75,7 @@ class Repeats:
             if first := node.get(_END):
                 firsts[op], kinds[op.results[0]] = first, op.template
             elif len(op.results) == 1 and op.dialect == "tosa":
-                constant = constant_behind(op.results[0])
+                constant = constant_of(op.results[0])
                 is_weight = constant is not None and constant.count > _MOST_STEERING
                 kinds[op.results[0]] = op.results[0].type.text if is_weight else op.template
                 if not is_weight:

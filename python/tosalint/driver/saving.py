@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import raise_for_errors, refusal
+from tosalint.driver.documents.text import TextDocument
+from tosalint.driver.driver import Driver
 from tosalint.driver.opening import open_piece
-from tosalint.driver.running import Output, run_pipeline
-from tosalint.driver.settings import Settings
-from tosalint.driver.stages import Driver
-from tosalint.driver.text import TextDocument
+from tosalint.driver.pipeline.runner import Output, run_pipeline
+from tosalint.driver.settings.values import Settings
+from tosalint.formats.detection import BYTECODE, FLATBUFFER
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bundled import new_context
-from tosalint.syntax.formats import BYTECODE, FLATBUFFER
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.printer import Printer
 from tosalint.syntax.streaming import read_text
@@ -40,8 +40,8 @@ def as_flatbuffer(name: str, printed: Iterable[bytes], settings: Settings) -> It
 
 
 def _flatbuffer(document: TextDocument, driver: Driver) -> Iterable[bytes]:
-    from tosalint.features.serializable import serializable
-    from tosalint.mlir import serializing
+    from tosalint.formats import serializing
+    from tosalint.transforms.serializable import serializable
 
     document.require_writable()
     raise_for_errors(driver.errors())

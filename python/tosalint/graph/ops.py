@@ -84,7 +84,7 @@ Region = list[Block]
 
 class Op:
     __slots__ = (
-        "end", "is_new", "known_samples", "location", "number", "offset", "operands", "regions",
+        "end", "is_new", "known_firsts", "location", "number", "offset", "operands", "regions",
         "results", "source", "start", "template",
     )  # fmt: skip
 
@@ -102,7 +102,7 @@ class Op:
         """In the text: where the statement starts, where the op's name is, and where all ends."""
         self.location: str | None = None
         """The `loc(...)` that ends the statement."""
-        self.known_samples: dict[Template, Op] | None = None
+        self.known_firsts: dict[Template, Op] | None = None
 
     @property
     def name(self) -> str:
@@ -143,11 +143,11 @@ class Op:
         return list(chain.from_iterable(block.ops for block in self.blocks()))
 
     @property
-    def samples(self) -> dict[Template, Op]:
+    def first_by_template(self) -> dict[Template, Op]:
         """For each template in this op, the first op that has it."""
-        if self.known_samples is None:
-            self.known_samples = {op.template: op for op in reversed(self.walk())}
-        return self.known_samples
+        if self.known_firsts is None:
+            self.known_firsts = {op.template: op for op in reversed(self.walk())}
+        return self.known_firsts
 
     def walk(self) -> list[Op]:
         """This op and all inside it, parents first."""

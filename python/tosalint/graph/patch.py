@@ -251,7 +251,7 @@ class _Copier:
             copy, value = new(Op), new(Value)
             copy.template, copy.operands, copy.number = template, operands, self._count
             copy.results, copy.source, copy.is_new = (value,), op.source or op, op.is_new
-            copy.regions, copy.location, copy.known_samples = (), None, None
+            copy.regions, copy.location, copy.known_firsts = (), None, None
             copy.start = copy.offset = copy.end = 0
             value.type, value.owner, value.index = written or old.type, copy, 0
             value.name, known[old] = old.name, value

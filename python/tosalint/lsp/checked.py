@@ -11,16 +11,16 @@ from tosalint.analysis.memo import Memo, Outcomes
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.record import Diagnostic, Note, position_of
 from tosalint.diagnostics.text import printable
+from tosalint.driver.documents.text import TextDocument
+from tosalint.driver.driver import Driver
 from tosalint.driver.opening import check_pieces
-from tosalint.driver.registries import registry_for
-from tosalint.driver.settings import Settings
-from tosalint.driver.stages import Driver
-from tosalint.driver.text import TextDocument
-from tosalint.features.survey import Survey
+from tosalint.driver.settings.registries import registry_for
+from tosalint.driver.settings.values import Settings
 from tosalint.graph.ops import Op
 from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.names import Names
 from tosalint.lsp.text import Text
+from tosalint.reports.module_shapes import ModuleShapes
 from tosalint.syntax.pieces import split
 from tosalint.syntax.repeated_lines import KnownLines
 from tosalint.syntax.source import Source
@@ -52,8 +52,8 @@ class Module:
         return Names(self.document.reader)
 
     @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.driver.result)
+    def shapes(self) -> ModuleShapes:
+        return ModuleShapes(self.driver.result)
 
     @cached_property
     def ops(self) -> dict[int, Op]:

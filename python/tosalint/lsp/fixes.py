@@ -9,13 +9,13 @@ from lsprotocol import types
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.record import Diagnostic
-from tosalint.driver.document import WAIVER_MARK
-from tosalint.features.strides import Plan, Repair, plan_repairs, repaired
+from tosalint.driver.documents.document import WAIVER_MARK
 from tosalint.graph.ops import Op
 from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module
 from tosalint.rules.tosa.stride_repair import FLOOR, stated_mode
 from tosalint.syntax.source import Edit
+from tosalint.transforms.strides import Plan, Repair, plan_repairs, repaired
 
 Fix = tuple[str, Sequence[Edit]]
 _MOST_DIAGNOSTICS = 10

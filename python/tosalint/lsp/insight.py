@@ -11,7 +11,7 @@ from tosalint.diagnostics.text import printable
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import UNKNOWN, Dims, TensorType, Type
 from tosalint.lsp.checked import Module
-from tosalint.rules.facts import static_part
+from tosalint.rules.core.facts import static_part
 
 _MOST_VALUES = 8
 
@@ -33,9 +33,9 @@ def _written(read: Value, twin: Value) -> Type:
 
 
 def _description(module: Module, read: Value, value: Value) -> Iterator[str]:
-    survey, document, owner = module.survey, module.document, value.owner
-    yield f"{read.name or 'result'} : {survey.shape(value)}"
-    if (written := _written(read, value).text) != f"tensor<{survey.shape(value)}>":
+    shapes, document, owner = module.shapes, module.document, value.owner
+    yield f"{read.name or 'result'} : {shapes.shape(value)}"
+    if (written := _written(read, value).text) != f"tensor<{shapes.shape(value)}>":
         yield f"written as {written[:200]}"
     if isinstance(owner, Block):
         parent = owner.parent
@@ -45,7 +45,7 @@ def _description(module: Module, read: Value, value: Value) -> Iterator[str]:
         yield f"result of '{owner.as_read.name}' on line {document.position(owner).line}"
         if made_from := origin(owner, document):
             yield f"made from {made_from}"
-        yield from (f"{name}: {figure}" for name, figure in survey.cost_rows(owner))
+        yield from (f"{name}: {figure}" for name, figure in shapes.cost_rows(owner))
 
 
 def hover(module: Module, offset: int, in_markdown: bool) -> types.Hover | None:

@@ -13,12 +13,12 @@ from pygls.protocol import lsp_method
 from pygls.uris import to_fs_path
 
 from tosalint import __version__
-from tosalint.cli.process import describe_failure
+from tosalint.cli.process.launch import describe_failure
 from tosalint.cli.settings import with_flags
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import printable
-from tosalint.driver.settings import Settings
-from tosalint.driver.settings_file import SettingsFinder
+from tosalint.driver.settings.file import SettingsFinder
+from tosalint.driver.settings.values import Settings
 from tosalint.lsp import insight
 from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module

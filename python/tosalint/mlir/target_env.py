@@ -1,9 +1,9 @@
 """Upstream prints a target's empty list as `[]`, but can neither parse nor build that."""
 
-from tosalint.features.target.names import ATTRIBUTE, target_in
 from tosalint.mlir.bindings import Mlir, ir_of, operations
 from tosalint.mlir.convert import Converter
 from tosalint.mlir.upstream.passes import pass_manager
+from tosalint.target.names import ATTRIBUTE, target_in
 
 
 def restore_empty_lists(root: Mlir) -> None:

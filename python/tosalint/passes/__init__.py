@@ -8,11 +8,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from tosalint.diagnostics.report import Report
-from tosalint.features.resize.readings import Choices
-from tosalint.features.strides import check_padding
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.passes import functions
 from tosalint.rules.users.rule import Rule
+from tosalint.transforms.resize.readings import Choices
+from tosalint.transforms.strides import check_padding
 
 __all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify"]
 

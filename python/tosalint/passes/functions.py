@@ -4,23 +4,23 @@ import operator
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, SupportsIndex
 
+from tosalint.analysis.entry import check_shape
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.report import Report
-from tosalint.driver.live import LiveDocument
-from tosalint.driver.registries import registry_for
-from tosalint.driver.settings import Settings
-from tosalint.driver.stages import Driver
-from tosalint.features.input_shapes import check_shape
-from tosalint.features.resize.readings import Choices
-from tosalint.features.sizes import FunctionSizes
-from tosalint.features.strides import check_padding
+from tosalint.driver.documents.live import LiveDocument
+from tosalint.driver.driver import Driver
+from tosalint.driver.settings.registries import registry_for
+from tosalint.driver.settings.values import Settings
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
+from tosalint.reports.sizes import FunctionSizes
 from tosalint.rules.users.rule import Rule
+from tosalint.transforms.resize.readings import Choices
+from tosalint.transforms.strides import check_padding
 
 if TYPE_CHECKING:
-    from tosalint.driver.resizing import ResizeReport
+    from tosalint.transforms.resize.steps import ResizeReport
 
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
@@ -97,10 +97,10 @@ def resize(
     `padding`, `pooling` and `assume` take what the flags of `tosalint resize` do. The report's
     `notes` say what was changed and assumed.
     """
-    from tosalint.driver import resizing
+    from tosalint.transforms.resize import steps
 
     choices = Choices.parse(padding, pooling, assume)
-    return resizing.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
+    return steps.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
 
 
 def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> Report:

@@ -8,7 +8,7 @@ from tosalint.graph.copying import copied
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.types import Type
 from tosalint.graph.uses import Uses
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 Part = TypeVar("Part", Op, Value, Block)
 

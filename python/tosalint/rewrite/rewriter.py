@@ -13,7 +13,7 @@ from tosalint.graph.types import Dims, TensorType, Type
 from tosalint.rewrite.builder import Builder, Entry, SharedConstants
 from tosalint.rewrite.draft import Draft, Part
 from tosalint.rewrite.new_ops import attribute_for
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 Rewrite = Callable[[Op, "Rewriter"], None]
 Notes = dict[str, list[Op]]

@@ -12,7 +12,7 @@ from tosalint.syntax.cursor import SUFFIX
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit, edited
 from tosalint.syntax.spelling import generic_ends, spell_results
-from tosalint.syntax.touch_ups import Names, NoPlaceError, is_as_read, touch_ups
+from tosalint.syntax.statement_edits import Names, NoPlaceError, is_as_read, statement_edits
 
 NO_NAMES = "[none]"
 """Upstream prints a target's empty list as `[]`, and cannot read that."""
@@ -125,7 +125,7 @@ class Printer:
         """Only upstream knows how the parts of another dialect's op are spelled."""
         old, text = op.as_read, self._reader.text
         statement = self._reader.statement(old)
-        edits = [] if is_as_read(op) else touch_ups(op, self._reader, self._names)
+        edits = [] if is_as_read(op) else statement_edits(op, self._reader, self._names)
         if statement.form == "opaque":
             edits.append(Edit(*statement.name_span, op.name))
 

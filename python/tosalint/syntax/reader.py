@@ -78,7 +78,7 @@ class Reader(StatementReader):
         self.syntax = "keyword" if self._lines.has_keywords else self.syntax
         if not earlier:  # then all other ops repeat one of these
             firsts = self._read_in_full[not self.is_wrapped :]
-            self.root.known_samples = {op.template: op for op in reversed(firsts)}
+            self.root.known_firsts = {op.template: op for op in reversed(firsts)}
 
     def lasting_lines(self) -> KnownLines:
         """Call it once: it lets go of the earlier ones."""

@@ -98,7 +98,7 @@ class RepeatedLines:
             op, value = new(Op), new(Value)
             op.template, op.operands = template, operands
             op.number, op.results, op.regions = count, (value,), ()
-            op.source, op.is_new, op.known_samples = None, False, None
+            op.source, op.is_new, op.known_firsts = None, False, None
             op.offset = offset = line.start(2)
             op.start, op.end, op.location = offset - len(name) - 3, end, location
             value.type, value.owner, value.index = template.result_types[0], op, 0

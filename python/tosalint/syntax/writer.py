@@ -9,7 +9,7 @@ from tosalint.syntax.cursor import COMMENT, STRING
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit, edited
 from tosalint.syntax.spelling import generic_ends, spell_results, spell_tosa
-from tosalint.syntax.touch_ups import Names, NoPlaceError, is_as_read, touch_ups
+from tosalint.syntax.statement_edits import Names, NoPlaceError, is_as_read, statement_edits
 
 _INDENT = re.compile(r"[ \t]*")
 _REST_OF_LINE = re.compile(r"[ \t\r]*(//[^\r\n]*)?(\r?\n)?")
@@ -36,7 +36,7 @@ class Writer:
         try:
             if self._respell(op):
                 raise NoPlaceError
-            edits = [] if is_as_read(op) else touch_ups(op, self._reader, self._names)
+            edits = [] if is_as_read(op) else statement_edits(op, self._reader, self._names)
         except NoPlaceError:
             return self._respelled(op, depth)
         if op.as_read in self._dated and op.is_function:

@@ -54,25 +54,25 @@ def title_of(node: Node) -> str:
 def class_of(picture: Picture, node: Node) -> str:
     if faults := picture.faults_at.get(node):
         return faults[0].diagnostic.severity
-    rule = picture.survey.analysis.registry.of(node.op)
+    rule = picture.shapes.analysis.registry.of(node.op)
     return "heavy" if node.kind == "op" and rule and rule.macs else node.kind
 
 
 def _small_print(picture: Picture, node: Node, users: dict[Node, set[Node]]) -> list[str]:
     """The constants that are folded into an op, and how its window moves."""
-    survey, rule = picture.survey, picture.survey.analysis.registry.of(node.op)
+    shapes, rule = picture.shapes, picture.shapes.analysis.registry.of(node.op)
     if node.kind == "stub":
         return []
     if node.value or node.kind == "constant":
         unused = node not in users
-        return [survey.shape(node.value or node.op.results[0])] if unused else []
+        return [shapes.shape(node.value or node.op.results[0])] if unused else []
     hidden = rule.parameters.split() if rule else []
     lines = []
     for name, value in picture.named_operands(node.op):
         maker = picture.graph.of.get(as_written(value))
         is_folded = maker and maker.kind == "constant" and node not in users.get(maker, ())
         if is_folded and name not in hidden and not (rule and name == rule.result_shape):
-            lines.append(f"{name}: {survey.shape(value)}")
+            lines.append(f"{name}: {shapes.shape(value)}")
     for name in ("kernel", "stride", "perms"):
         found = node.op.attributes.get(name)
         if isinstance(found, Integers) and (name != "stride" or set(found.values) != {1}):
@@ -135,7 +135,7 @@ def as_dot(picture: Picture, with_caption: bool = True) -> str:
         users.setdefault(edge.source, set()).add(edge.target)
     lines = [_HEAD, *_grouped(nodes, [_node(picture, n, numbers[n], users) for n in nodes])]
     for number, (source, target, value) in enumerate(edges):
-        look = f"label=< {_text(picture.survey.shape(value))} >" if value else "style=dashed"
+        look = f"label=< {_text(picture.shapes.shape(value))} >" if value else "style=dashed"
         lines.append(f'n{numbers[source]} -> n{numbers[target]} [id="e{number}" {look}]')
     if with_caption and (caption := _caption(picture)):
         lines.append(f"label=<{caption}>")

@@ -10,12 +10,12 @@ from importlib.resources import files
 from string import Template
 
 from tosalint.analysis.findings import origin
-from tosalint.features.memory import peak_memory
-from tosalint.features.survey import spell_count
 from tosalint.graph.attributes import Enumerator, Integers, Number, SymbolName
 from tosalint.graph.locations import spell_frame
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import OtherType
+from tosalint.reports.memory import peak_memory
+from tosalint.reports.module_shapes import spell_count
 from tosalint.syntax.spelling import entry_value
 from tosalint.view.dot import as_svg, title_of
 from tosalint.view.paths import file_name, shareable
@@ -48,8 +48,8 @@ def _origin_rows(picture: Picture, op: Op) -> Rows:
 
 
 def _value_row(picture: Picture, name: str, value: Value) -> tuple[str, str]:
-    constant = picture.survey.constant(value)
-    words = [as_written(value).name, picture.survey.shape(value)]
+    constant = picture.shapes.constant(value)
+    words = [as_written(value).name, picture.shapes.shape(value)]
     return name, " : ".join(filter(None, words)) + (
         "" if constant is None else f" = {constant:.10g}"
     )
@@ -63,9 +63,9 @@ def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
     names = [n for n, v in op.attributes.items() if n in spelled or isinstance(v, _PLAIN)]
     return {
         "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
-        "Results": [(value.name or "result", picture.survey.shape(value)) for value in op.results],
+        "Results": [(value.name or "result", picture.shapes.shape(value)) for value in op.results],
         "Attributes": [(name, entry_value(op.template, name)) for name in names],
-        "Costs": picture.survey.cost_rows(op),
+        "Costs": picture.shapes.cost_rows(op),
         "Origin": _origin_rows(picture, op),
     }
 
@@ -84,7 +84,7 @@ def _spelled(sections: dict[str, Rows]) -> list[object]:
 def _node_record(picture: Picture, node: Node) -> dict[str, object] | None:
     if node.kind == "stub":
         return None
-    layers = [] if node.value else picture.survey.layers.get(node.op, [])
+    layers = [] if node.value else picture.shapes.layers.get(node.op, [])
     made_from = None if node.value else origin(node.op, picture.document)
     return {
         "title": _short(title_of(node) if node.value else node.op.name or title_of(node)),
@@ -114,11 +114,11 @@ def _fault_record(fault: Fault, numbers: dict[Node | None, int]) -> dict[str, ob
 
 def _totals(picture: Picture) -> dict[str, Rows]:
     """They would leave out the ops at fault, so a graph with errors has none."""
-    survey, totals = picture.survey, {}
+    shapes, totals = picture.shapes, {}
     for frame, table in (
-        [] if survey.analysis.failed else [*survey.tables.items()][:_MOST_FUNCTIONS]
+        [] if shapes.analysis.failed else [*shapes.tables.items()][:_MOST_FUNCTIONS]
     ):
-        peak = peak_memory(survey.analysis, frame, survey.spellers[frame])
+        peak = peak_memory(shapes.analysis, frame, shapes.spellers[frame])
         place = f", on line {picture.document.position(peak.op).line}" if peak.op else ""
         totals[f"@{_short(frame.owner.symbol or '')}"] = [
             ("parameters", spell_count(table.parameters)),
@@ -142,7 +142,7 @@ def as_page(picture: Picture) -> str:
         "faultCount": len(picture.faults),
         "totals": _spelled(_totals(picture)),
         "isDynamic": any(
-            isinstance(t.activation_bytes, str) for t in picture.survey.tables.values()
+            isinstance(t.activation_bytes, str) for t in picture.shapes.tables.values()
         ),
         "focus": numbers.get(picture.focus),
     }

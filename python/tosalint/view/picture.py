@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from tosalint.analysis.entry import entry_function
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.record import Diagnostic, Note
-from tosalint.driver.stages import Driver
-from tosalint.driver.text import TextDocument
-from tosalint.features.input_shapes import entry_function
-from tosalint.features.survey import Survey
+from tosalint.driver.documents.text import TextDocument
+from tosalint.driver.driver import Driver
 from tosalint.graph.ops import Op, Value
+from tosalint.reports.module_shapes import ModuleShapes
 from tosalint.view.scene import Graph, Node, as_written
 from tosalint.view.selection import scene_of, surroundings
 
@@ -56,9 +56,11 @@ class Picture:
         """Raises RequestError for a function or line that the module lacks."""
         name = driver.settings.function
         self.document = document
-        self.survey = Survey(driver.result, entry_function(document.root, name) if name else None)
-        self.graph = graph = Graph(self.survey, only_surveyed=bool(name))
-        failed = self.survey.analysis.failed
+        self.shapes = ModuleShapes(
+            driver.result, entry_function(document.root, name) if name else None
+        )
+        self.graph = graph = Graph(self.shapes, only_surveyed=bool(name))
+        failed = self.shapes.analysis.failed
         # A callee has a copy for each shape that it is given, and one of them may be at fault.
         self._ops = sorted(
             (node for node in graph.nodes if node.kind != "argument" and node.op.as_read.end),
@@ -108,7 +110,7 @@ class Picture:
         return self._place(node.op.as_read.offset)[0]
 
     def named_operands(self, op: Op) -> list[tuple[str, Value]]:
-        rule = self.survey.analysis.registry.of(op)
+        rule = self.shapes.analysis.registry.of(op)
         names = [slot.name for slot in rule.schema.operands if not slot.variadic] if rule else []
         if len(names) != len(op.operands):
             names = [f"operand {index}" for index in range(len(op.operands))]
@@ -137,7 +139,7 @@ class Picture:
     def _fault(self, diagnostic: Diagnostic, is_traced: bool) -> Fault:
         node, of = self._node_at(diagnostic), self.graph.of
         trails = []
-        for trail in self.survey.trails(node.op) if node and is_traced and diagnostic.notes else ():
+        for trail in self.shapes.trails(node.op) if node and is_traced and diagnostic.notes else ():
             values = map(as_written, islice(trail, _MOST_TRAIL))
             trails.append(_joined([*dict.fromkeys(filter(None, [node, *map(of.get, values)]))]))
         # A note about an argument stands at its function, which has no node of its own.

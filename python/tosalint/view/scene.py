@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from tosalint.features.casts import CAST
-from tosalint.features.costs import stored_values
-from tosalint.features.survey import Survey
 from tosalint.graph.ops import MODULE, Block, Op, Value
+from tosalint.reports.costs import stored_values
+from tosalint.reports.module_shapes import ModuleShapes
+from tosalint.transforms.casts import CAST
 
 _MOST_STARTS = 6
 _REGION_NAMES = {"tosa.cond_if": ("then", "else"), "tosa.while_loop": ("condition", "body")}
@@ -60,15 +60,15 @@ def as_written(value: Value) -> Value:
 class Graph:
     """A node for every op and argument. Those that are folded are drawn only if a fault asks."""
 
-    def __init__(self, survey: Survey, only_surveyed: bool) -> None:
-        analysis = survey.analysis
+    def __init__(self, shapes: ModuleShapes, only_surveyed: bool) -> None:
+        analysis = shapes.analysis
         self.nodes: list[Node] = []
         self.of: dict[Op | Value, Node] = {}
         self.folded: set[Node] = set()
         self._stored = stored_values(analysis.root, analysis.registry)
         self._entries: dict[Op, list[Node]] = {}
         """The nodes where an op's regions start."""
-        surveyed = {frame.owner for frame in survey.spellers}
+        surveyed = {frame.owner for frame in shapes.spellers}
         tops = (
             [op for op in analysis.root.walk() if op in surveyed]
             if only_surveyed

@@ -26,8 +26,8 @@ from support import (
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
-from tosalint.cli import workers
-from tosalint.rules.facts import static_part
+from tosalint.cli.process import workers
+from tosalint.rules.core.facts import static_part
 
 HOSTILE = r"\1B[31m\0A::error::injected ##[group] 100%"
 

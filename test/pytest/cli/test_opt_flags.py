@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import INFER, function, pool, process, tosalint, tosalint_opt, write
-from tosalint.cli.opt_flags import FLAGS, HELP
+from tosalint.cli.opt.flags import FLAGS, HELP
 
 VECTOR = "tensor<2xf32>"
 OPEN = function(

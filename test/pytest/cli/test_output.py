@@ -67,7 +67,8 @@ def test_paths_that_do_not_exist():
 
 def test_a_crash_in_the_library_ends_in_a_message():
     script = (
-        "import os; from tosalint.cli.process import launch; launch('it', lambda _: os.abort(), 2)"
+        "import os; from tosalint.cli.process.launch import launch;"
+        "launch('it', lambda _: os.abort(), 2)"
     )
     done = process("python", "-c", script)
     assert (done.status, done.err) == (

@@ -87,7 +87,9 @@ def test_a_killed_command_leaves_no_child_and_no_file(arguments):
 
 
 def test_without_memfd_create():
-    script = "import os; vars(os).pop('memfd_create', 0); from tosalint.cli.opt import main; main()"
+    script = (
+        "import os; vars(os).pop('memfd_create', 0); from tosalint.cli.opt.main import main; main()"
+    )
     first = process("python", "-c", script, "--emit-bytecode", "-o", "b.mlirbc", text=pooled(8))
     second = process("python", "-c", script, "b.mlirbc", "--tosalint-infer-shapes")
     assert (first.status, "-> tensor<1x4x4x1xf32>" in second.out) == (0, True)

@@ -9,7 +9,7 @@ from torch_mlir.dialects import tosa
 from support import ROOT, examples_of, run_example, tosalint
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.explain import explanation, reference_page
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 RULES = Registry().descriptions
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec
 
-from tosalint.driver.exclusions import patterns
+from tosalint.driver.settings.exclusions import patterns
 
 
 def paths(parts):

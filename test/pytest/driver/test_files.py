@@ -24,7 +24,7 @@ from support import (
     tosalint_opt,
     write,
 )
-from tosalint.driver import files
+from tosalint.driver.documents import files
 from tosalint.syntax import limits, streaming
 
 REMAINDER = ("stride-remainder", 2, 8)

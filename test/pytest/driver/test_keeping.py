@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import function, pooled, process, tosalint, tosalint_opt, write
-from tosalint.mlir.flat_tables import FlatGraph
+from tosalint.formats.flat_tables import FlatGraph
 
 EXTERNAL = '{-# external_resources: { lab: { gains: "0x040000000A0B0C0D" } } #-}\n'
 RARE = function("", '%n = "index.sizeof"() : () -> index', name="rare")

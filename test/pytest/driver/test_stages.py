@@ -5,7 +5,7 @@ from torch_mlir import ir
 
 import tosalint as api
 from support import codes, document, function, normal_form, pool, pooled, tosalint, write
-from tosalint.driver.stages import Driver
+from tosalint.driver.driver import Driver
 from tosalint.graph.patch import Patch
 
 OPEN, ODD = "tensor<1x?x?x1xf32>", "tensor<1x7x7x1xf32>"

@@ -4,7 +4,7 @@ import pytest
 from torch_mlir import ir
 
 from support import document, normal_form
-from tosalint.driver.live import LiveDocument
+from tosalint.driver.documents.live import LiveDocument
 from tosalint.graph.attributes import Number
 from tosalint.graph.patch import Patch
 from tosalint.graph.types import element_named

@@ -13,7 +13,7 @@ from pygls.workspace import PositionCodec
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 from support import BIN, ROOT, diagnostics, function, pool, pooled, process, tensor, write
-from tosalint.driver.settings import Settings
+from tosalint.driver.settings.values import Settings
 from tosalint.lsp import main
 from tosalint.lsp.checked import Checked
 from tosalint.lsp.text import Text

@@ -3,9 +3,9 @@
 import pytest
 
 from support import diagnostics, function
-from tosalint.driver.text import TextDocument
+from tosalint.driver.documents.text import TextDocument
 from tosalint.graph.types import UNKNOWN
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 from tosalint.syntax.pieces import split
 from tosalint.syntax.source import Source
 

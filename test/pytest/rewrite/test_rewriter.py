@@ -4,9 +4,9 @@ import pytest
 from torch_mlir import ir
 
 from support import document, function, normal_form, tensor
-from tosalint.driver.live import LiveDocument
+from tosalint.driver.documents.live import LiveDocument
 from tosalint.rewrite.rewriter import Rewriter, pattern
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 OPEN = "tensor<?x2xf32>"
 TEXT = f"""\

@@ -11,12 +11,12 @@ import pytest
 
 from single_ops import OPS, single_op
 from support import BIN, SPLIT, document, process
-from tosalint.driver.stages import Driver
-from tosalint.features.target.least import least_target
-from tosalint.features.target.names import DRAFT, PROFILES, Target
-from tosalint.features.target.needs import requirements
-from tosalint.rules.registry import Registry
-from tosalint.rules.type_tables import BLOCKS, SCALED, SPECIFIED
+from tosalint.driver.driver import Driver
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.type_tables import BLOCKS, SCALED, SPECIFIED
+from tosalint.target.least import least_target
+from tosalint.target.names import DRAFT, PROFILES, Target
+from tosalint.target.needs import requirements
 
 pytestmark = pytest.mark.skipif(not (BIN / "tosa-opt").exists(), reason="needs tosa-tools")
 

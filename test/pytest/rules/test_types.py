@@ -7,9 +7,9 @@ from torch_mlir import ir, passmanager
 
 from single_ops import OPS, single_op, takes_two_types
 from support import codes, diagnostics, document, function
-from tosalint.driver.stages import Driver
-from tosalint.features.target.least import least_target
-from tosalint.features.target.names import DRAFT, Target
+from tosalint.driver.driver import Driver
+from tosalint.target.least import least_target
+from tosalint.target.names import DRAFT, Target
 
 SPECIFIED = ["i1", "i8", "i16", "i32", "i48", "i64", "f16", "bf16", "f32", "f8E4M3FN"]
 OTHERS = ["ui8", "si8", "f64", "index"]

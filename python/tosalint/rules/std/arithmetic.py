@@ -6,11 +6,11 @@ from operator import and_, or_, xor
 
 from tosalint.graph.attributes import Number
 from tosalint.graph.types import TensorType
-from tosalint.rules import require
-from tosalint.rules.description import Description
-from tosalint.rules.facts import Opaque
-from tosalint.rules.foreign import describe_foreign
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.facts import Opaque
+from tosalint.rules.core.foreign import describe_foreign
+from tosalint.rules.core.site import Site
 from tosalint.rules.std.operands import integer, need, need_open_size, tensor_operands
 from tosalint.solver import operations
 from tosalint.solver.bounds import provably

@@ -6,10 +6,10 @@ from itertools import zip_longest
 
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import dims_of
-from tosalint.rules.boundaries import as_written
-from tosalint.rules.facts import Fact, Tensor, declared, mapped, varying
-from tosalint.rules.foreign import UndecidedError, check_blocks, describe_foreign
-from tosalint.rules.site import Site
+from tosalint.rules.core.boundaries import as_written
+from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, varying
+from tosalint.rules.core.foreign import UndecidedError, check_blocks, describe_foreign
+from tosalint.rules.core.site import Site
 from tosalint.rules.std.operands import integer
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size, resolve

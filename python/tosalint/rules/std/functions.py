@@ -1,9 +1,9 @@
 """Calls and returns, also those of IREE's `util` dialect."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules.boundaries import agree, all_declared, as_written
-from tosalint.rules.description import describe
-from tosalint.rules.site import Site
+from tosalint.rules.core.boundaries import agree, all_declared, as_written
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.site import Site
 
 
 def call(site: Site) -> None:

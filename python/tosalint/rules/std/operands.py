@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Integers
 from tosalint.graph.types import TensorType, dims_of
-from tosalint.rules import require
-from tosalint.rules.facts import Fact, Opaque, Tensor
-from tosalint.rules.foreign import UndecidedError
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.facts import Fact, Opaque, Tensor
+from tosalint.rules.core.foreign import UndecidedError
+from tosalint.rules.core.site import Site
 from tosalint.solver.forms import Size, resolve
 
 _DYNAMIC = -(2**63)

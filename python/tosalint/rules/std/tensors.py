@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Number, NumberLists
 from tosalint.graph.types import dims_of
-from tosalint.rules import require
-from tosalint.rules.facts import Tensor, varying
-from tosalint.rules.foreign import UndecidedError, check_blocks, describe_foreign
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.facts import Tensor, varying
+from tosalint.rules.core.foreign import UndecidedError, check_blocks, describe_foreign
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.violation import Subject
 from tosalint.rules.std import operands
 from tosalint.rules.std.arithmetic import elementwise, keep_integer
 from tosalint.rules.std.operands import dims, mixed, need, need_open_size
-from tosalint.rules.violation import Subject
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size
 from tosalint.solver.operations import product, same_product, summed

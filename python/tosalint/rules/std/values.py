@@ -3,8 +3,8 @@
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.types import OtherType, may_be_equal
-from tosalint.rules.description import describe
-from tosalint.rules.site import Site
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.site import Site
 from tosalint.rules.std.arithmetic import keep_integer
 from tosalint.rules.tosa.constants import keep_value
 from tosalint.rules.tosa.same_shape import same_shape

@@ -1,10 +1,10 @@
 """The spatial axes of a window op, read from its attributes or shape operands."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import require
-from tosalint.rules.site import Site
-from tosalint.rules.spatial import Axis
-from tosalint.rules.violation import Subject
+from tosalint.rules.core import require
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.spatial import Axis
+from tosalint.rules.core.violation import Subject
 from tosalint.shapes.window import Window
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show

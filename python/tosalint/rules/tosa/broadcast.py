@@ -5,15 +5,15 @@ from itertools import compress
 from math import inf, isfinite
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import quirks, require
-from tosalint.rules.data import Constant
-from tosalint.rules.demands import Need
-from tosalint.rules.description import describe
-from tosalint.rules.elements import element_is, same_element, same_storage
-from tosalint.rules.facts import spell_list
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import FLOATS, TypeTable
-from tosalint.rules.violation import Subject, Violation
+from tosalint.rules.core import quirks, require
+from tosalint.rules.core.data import Constant
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import element_is, same_element, same_storage
+from tosalint.rules.core.facts import spell_list
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Need
+from tosalint.rules.core.type_tables import FLOATS, TypeTable
+from tosalint.rules.core.violation import Subject, Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show
@@ -197,7 +197,7 @@ OPS = [
         _BINARY,
         bit_shift,
         "round:flag",
-        demands=_rounding,
+        target_needs=_rounding,
         reads="input2",
         types=_BITS,
     ),

@@ -3,13 +3,13 @@
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Elements
-from tosalint.rules import block_scale, require
-from tosalint.rules.demands import list_limits
-from tosalint.rules.description import describe
-from tosalint.rules.facts import Tensor
-from tosalint.rules.kinds import scales_of
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import MICROSCALING, STORED, TypeTable
+from tosalint.rules.core import block_scale, require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.facts import Tensor
+from tosalint.rules.core.kinds import scales_of
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import list_limits
+from tosalint.rules.core.type_tables import MICROSCALING, STORED, TypeTable
 
 
 def keep_value(site: Site, values: Elements) -> None:
@@ -63,6 +63,6 @@ OPS = [
         custom,
         "operator_name:string domain_name:string implementation_attrs:string",
         role="external",
-        demands=list_limits,
+        target_needs=list_limits,
     ),
 ]

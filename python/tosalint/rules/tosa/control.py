@@ -3,12 +3,12 @@
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.ops import Block
-from tosalint.rules.boundaries import agree, as_written
-from tosalint.rules.demands import list_limits
-from tosalint.rules.description import describe
-from tosalint.rules.facts import Fact, Tensor, mapped, static_part, varying
-from tosalint.rules.site import Site
-from tosalint.rules.violation import Violation
+from tosalint.rules.core.boundaries import agree, as_written
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.facts import Fact, Tensor, mapped, static_part, varying
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import list_limits
+from tosalint.rules.core.violation import Violation
 from tosalint.solver.solver import Solver
 
 
@@ -90,7 +90,7 @@ OPS = [
         cond_if,
         regions=2,
         needs="controlflow",
-        demands=list_limits,
+        target_needs=list_limits,
         batching="branch",
     ),
     *describe(
@@ -99,7 +99,7 @@ OPS = [
         while_loop,
         regions=2,
         needs="controlflow",
-        demands=list_limits,
+        target_needs=list_limits,
         batching="loop",
     ),
     *describe("yield", "*input ->", yield_values, role="terminator"),

@@ -4,10 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import block_scale, quirks, require
-from tosalint.rules.demands import window_limits
-from tosalint.rules.description import Description, HandsOn, by_letters, describe
-from tosalint.rules.elements import (
+from tosalint.rules.core import block_scale, quirks, require
+from tosalint.rules.core.description import Description, HandsOn, by_letters, describe
+from tosalint.rules.core.elements import (
     accumulator,
     element_is,
     one_class,
@@ -15,12 +14,20 @@ from tosalint.rules.elements import (
     zero_point_types,
     zero_point_values,
 )
-from tosalint.rules.site import Site
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import window_limits
+from tosalint.rules.core.type_tables import (
+    BLOCKS,
+    F8,
+    FLOATS,
+    MICROSCALING_FLOATS,
+    SCALED,
+    TypeTable,
+)
+from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
 from tosalint.rules.tosa.window_advice import minding_the_layout
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MICROSCALING_FLOATS, SCALED, TypeTable
-from tosalint.rules.violation import Violation
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
 
@@ -200,7 +207,7 @@ def _plain(
         types=TypeTable("input weight output acc_type", f"{_PLAIN}; {mixed}", strict=True),
         parameters="input_zp weight_zp",
         hands_on=_hands_on(layouts, 1),
-        demands=window_limits,
+        target_needs=window_limits,
         quirk=quirks.dynamic_kernel if transposed else None,
         macs=macs,
         is_matrix_product=not transposed and layouts is not _DEPTHWISE,
@@ -236,7 +243,7 @@ OPS = [
             strict=True,
         ),
         hands_on=_hands_on(Layouts(), 2),
-        demands=window_limits,
+        target_needs=window_limits,
         macs="N OH OW OC KH KW IC",
         is_matrix_product=True,
         batching="window",

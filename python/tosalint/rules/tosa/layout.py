@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Integers
 from tosalint.graph.ops import Op
-from tosalint.rules import quirks, require
-from tosalint.rules.demands import list_limits
-from tosalint.rules.description import Shapes, Sizes, describe
-from tosalint.rules.elements import same_element, same_quantization, same_storage
-from tosalint.rules.facts import spell_list
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
-from tosalint.rules.violation import Subject
+from tosalint.rules.core import quirks, require
+from tosalint.rules.core.description import Shapes, Sizes, describe
+from tosalint.rules.core.elements import same_element, same_quantization, same_storage
+from tosalint.rules.core.facts import spell_list
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import list_limits
+from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, MOVED, TypeTable
+from tosalint.rules.core.violation import Subject
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import brief, show
@@ -154,7 +154,7 @@ OPS = [
         "*input -> output",
         concat,
         "axis:i32",
-        demands=list_limits,
+        target_needs=list_limits,
         types=TypeTable("output", _JOINED),
         batching="concat",
     ),

@@ -1,12 +1,12 @@
 """Ops that a layout of letters describes: gathers and Fourier transforms."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import block_scale, require
-from tosalint.rules.demands import Limit
-from tosalint.rules.description import by_letters, describe
-from tosalint.rules.elements import same_element
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
+from tosalint.rules.core import block_scale, require
+from tosalint.rules.core.description import by_letters, describe
+from tosalint.rules.core.elements import same_element
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Limit
+from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
 from tosalint.solver import operations
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show
@@ -171,7 +171,7 @@ OPS = [
         "inverse:flag local_bound:flag?",
         takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
-        demands=_transform_limits,
+        target_needs=_transform_limits,
         batching="planes",
     ),
     *describe(
@@ -181,7 +181,7 @@ OPS = [
         "local_bound:flag?",
         takes="input_real:float",
         types=TypeTable("input_real", "f32: fft"),
-        demands=_transform_limits,
+        target_needs=_transform_limits,
         batching="planes",
     ),
 ]

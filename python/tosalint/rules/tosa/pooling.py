@@ -1,14 +1,19 @@
 """The four pools."""
 
-from tosalint.rules import require
-from tosalint.rules.demands import window_limits
-from tosalint.rules.description import describe
-from tosalint.rules.elements import accumulator, same_element, zero_point_types, zero_point_values
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import (
+    accumulator,
+    same_element,
+    zero_point_types,
+    zero_point_values,
+)
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import window_limits
+from tosalint.rules.core.type_tables import F8, FLOATS, TypeTable
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
 from tosalint.rules.tosa.window_advice import minding_the_layout
-from tosalint.rules.type_tables import F8, FLOATS, TypeTable
 
 
 def pool(site: Site) -> None:
@@ -46,7 +51,7 @@ OPS = [
         pool,
         f"{_LISTS} nan_mode?",
         types=_MAXIMUM,
-        demands=window_limits,
+        target_needs=window_limits,
         batching="window",
     ),
     *describe(
@@ -55,7 +60,7 @@ OPS = [
         pool,
         "nan_mode?",
         types=_MAXIMUM,
-        demands=window_limits,
+        target_needs=window_limits,
         needs="1.1",
         batching="window",
     ),
@@ -65,7 +70,7 @@ OPS = [
         pool,
         f"{_LISTS} acc_type:type",
         types=_AVERAGE,
-        demands=window_limits,
+        target_needs=window_limits,
         parameters=_ZERO_POINTS,
         batching="window",
     ),
@@ -75,7 +80,7 @@ OPS = [
         pool,
         "acc_type:type",
         types=_AVERAGE,
-        demands=window_limits,
+        target_needs=window_limits,
         parameters=_ZERO_POINTS,
         needs="1.1",
         batching="window",

@@ -10,15 +10,15 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims
-from tosalint.rules import block_scale, require
-from tosalint.rules.demands import Need
-from tosalint.rules.description import Shapes, Sizes, by_letters, describe
-from tosalint.rules.elements import same_element, zero_point_types, zero_point_values
-from tosalint.rules.facts import mapped, spell_list, static_part
-from tosalint.rules.quirks import Written
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
-from tosalint.rules.violation import Subject, Violation
+from tosalint.rules.core import block_scale, require
+from tosalint.rules.core.description import Shapes, Sizes, by_letters, describe
+from tosalint.rules.core.elements import same_element, zero_point_types, zero_point_values
+from tosalint.rules.core.facts import mapped, spell_list, static_part
+from tosalint.rules.core.quirks import Written
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Need
+from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
+from tosalint.rules.core.violation import Subject, Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
@@ -193,7 +193,7 @@ OPS = [
         ),
         parameters="a_zp b_zp",
         hands_on=partial(_hands_on, -1),
-        demands=_batch_needs,
+        target_needs=_batch_needs,
         quirk=partial(_beyond_the_bindings, False),
         macs="N H W C",
         batching="product",

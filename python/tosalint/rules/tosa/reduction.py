@@ -5,11 +5,11 @@ from functools import partial
 
 from tosalint.graph.attributes import Number
 from tosalint.graph.ops import Op
-from tosalint.rules import require
-from tosalint.rules.description import Shapes, Sizes, describe
-from tosalint.rules.elements import same_element
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import F8, FLOATS, TypeTable
+from tosalint.rules.core import require
+from tosalint.rules.core.description import Shapes, Sizes, describe
+from tosalint.rules.core.elements import same_element
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.type_tables import F8, FLOATS, TypeTable
 
 
 def reduction(site: Site, keeps_axis: bool = True) -> None:

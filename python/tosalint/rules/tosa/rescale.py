@@ -1,13 +1,13 @@
 """rescale: the same shape, with many conditions on its modes."""
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import quirks, require
-from tosalint.rules.demands import Need
-from tosalint.rules.description import describe
-from tosalint.rules.elements import element_is, same_storage
-from tosalint.rules.site import Site
+from tosalint.rules.core import quirks, require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import element_is, same_storage
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Need
+from tosalint.rules.core.type_tables import TypeTable
 from tosalint.rules.tosa.same_shape import same_shape
-from tosalint.rules.type_tables import TypeTable
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show
 
@@ -96,7 +96,7 @@ OPS = describe(
     "input_zp:integer output_zp:integer",
     parameters="multiplier shift input_zp output_zp",
     reads="multiplier shift",
-    demands=_rounding,
+    target_needs=_rounding,
     quirk=quirks.dynamic_channels,
     batching="elementwise",
 )

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from tosalint.diagnostics.codes import Code
+from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
-from tosalint.rules import block_scale, require
-from tosalint.rules.description import Shapes, Sizes, describe
-from tosalint.rules.facts import spell_list
-from tosalint.rules.quirks import constant_behind
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, MOVED, SCALED, TypeTable
-from tosalint.rules.violation import Violation
+from tosalint.rules.core import block_scale, require
+from tosalint.rules.core.description import Shapes, Sizes, describe
+from tosalint.rules.core.facts import spell_list
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.type_tables import BLOCKS, MOVED, SCALED, TypeTable
+from tosalint.rules.core.violation import Violation
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.operations import product, same_product
@@ -32,7 +32,7 @@ def reshape(site: Site) -> None:
         require.result(
             site, outputs[1], block_scale.scale_dims(site, outputs[0], sizes), about="shape"
         )
-    if "input" not in site and constant_behind(site.value("shape")):
+    if "input" not in site and constant_of(site.value("shape")):
         _open_entry(site, outputs)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import cast
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import require
-from tosalint.rules.demands import Limit
-from tosalint.rules.description import describe
-from tosalint.rules.elements import same_storage, scales_kept
-from tosalint.rules.formula import Formula
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, TypeTable
+from tosalint.rules.core import require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import same_storage, scales_kept
+from tosalint.rules.core.formula import Formula
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Limit
+from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, TypeTable
 from tosalint.shapes.window import Number, positions
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
@@ -108,6 +108,6 @@ OPS = describe(
     resize,
     "mode:resize_mode",
     types=TypeTable("mode input output", _TYPES, modes="mode"),
-    demands=_limits,
+    target_needs=_limits,
     batching="resampling",
 )

@@ -6,18 +6,18 @@ from math import isnan
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.numbers import is_float
 from tosalint.graph.types import TensorType
-from tosalint.rules import block_scale, quirks, require
-from tosalint.rules.demands import Need
-from tosalint.rules.description import describe
-from tosalint.rules.elements import (
+from tosalint.rules.core import block_scale, quirks, require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import (
     same_element,
     same_storage,
     scales_kept,
     zero_point_types,
     zero_point_values,
 )
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, F8, FLOATS, MOVED, SCALED, STORED, TypeTable
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import Need
+from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, MOVED, SCALED, STORED, TypeTable
 from tosalint.solver.progression import show
 
 _TABLE_SIZES = {8: 256, 16: 513}
@@ -219,7 +219,7 @@ OPS = [
         cast,
         "input_unsigned:flag?",
         role="conversion",
-        demands=_unsigned_cast,
+        target_needs=_unsigned_cast,
         types=TypeTable("input output", _CASTS),
         batching="elementwise",
     ),

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.types import ShapeType
-from tosalint.rules import require
-from tosalint.rules.demands import LEVEL_LIMITS, Limit, shape_limits
-from tosalint.rules.description import describe
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import BLOCKS, MICROSCALING, MOVED, TypeTable
-from tosalint.rules.well_formed import MAX_I64
+from tosalint.rules.core import require
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.target_needs import LEVEL_LIMITS, Limit, shape_limits
+from tosalint.rules.core.type_tables import BLOCKS, MICROSCALING, MOVED, TypeTable
+from tosalint.rules.core.well_formed import MAX_I64
 from tosalint.solver import operations
 from tosalint.solver.bounds import bounds, provably
 from tosalint.solver.forms import Size, resolve
@@ -136,7 +136,7 @@ OPS = [
             f"{inputs} -> output:shape",
             partial(elementwise, fold),
             needs=_NEEDS,
-            demands=_exponent_limits if name == "exp2_shape" else shape_limits,
+            target_needs=_exponent_limits if name == "exp2_shape" else shape_limits,
         )
     ),
     *describe("const_shape", "-> output:shape", const_shape, "values:elements", role="constant"),
@@ -147,14 +147,14 @@ OPS = [
         "axis:i32",
         types=TypeTable("input", f"{MOVED}|{BLOCKS}|f8E8M0FNU|{MICROSCALING}"),
         needs=_NEEDS,
-        demands=shape_limits,
+        target_needs=shape_limits,
     ),
     *describe(
         "concat_shape",
         "*input:shape -> output:shape",
         concat_shape,
         needs=_NEEDS,
-        demands=shape_limits,
+        target_needs=shape_limits,
     ),
     *describe(
         "slice_shape",
@@ -164,7 +164,7 @@ OPS = [
         always_constant="start size",
         takes="start:i32 size:i32",
         needs=_NEEDS,
-        demands=shape_limits,
+        target_needs=shape_limits,
     ),
     *describe(
         "assert_equal_shape",
@@ -173,6 +173,6 @@ OPS = [
         "allow_broadcast:flag",
         role="assertion",
         needs=_NEEDS,
-        demands=shape_limits,
+        target_needs=shape_limits,
     ),
 ]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import Number
 from tosalint.graph.ops import Op
-from tosalint.rules.facts import mapped, static_part
-from tosalint.rules.site import Site
-from tosalint.rules.spatial import Axis, Edit, StrideRepair
+from tosalint.rules.core.facts import mapped, static_part
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.spatial import Axis, Edit, StrideRepair
 from tosalint.rules.tosa.axes import is_pool
 from tosalint.shapes.window import refit
 from tosalint.solver.bounds import provably

@@ -4,12 +4,12 @@ from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import MAX_SHAPE_LENGTH, Op
 from tosalint.graph.types import OtherType, TensorType, element_named
-from tosalint.rules import well_formed
-from tosalint.rules.description import describe
-from tosalint.rules.elements import passed_on
-from tosalint.rules.facts import Fact, Tensor, declared, unify
-from tosalint.rules.site import Site
-from tosalint.rules.type_tables import TypeTable
+from tosalint.rules.core import well_formed
+from tosalint.rules.core.description import describe
+from tosalint.rules.core.elements import passed_on
+from tosalint.rules.core.facts import Fact, Tensor, declared, unify
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.type_tables import TypeTable
 
 
 def _variable_type(op: Op) -> TensorType | None:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
-from tosalint.rules import require
-from tosalint.rules.site import Site
-from tosalint.rules.spatial import Axis
+from tosalint.rules.core import require
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.spatial import Axis
+from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa import stride_repair
 from tosalint.rules.tosa.axes import read_axes
 from tosalint.rules.tosa.window_advice import pad_for_the_result
-from tosalint.rules.violation import Violation
 from tosalint.shapes.window import positions
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show

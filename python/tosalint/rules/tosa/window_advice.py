@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import spell_array
-from tosalint.rules.facts import spell_list
-from tosalint.rules.site import Site
-from tosalint.rules.spatial import Axis
+from tosalint.rules.core.facts import spell_list
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.spatial import Axis
+from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import is_pool
-from tosalint.rules.violation import Violation
 from tosalint.shapes.window import Window, positions
 from tosalint.solver.forms import Size, resolve
 

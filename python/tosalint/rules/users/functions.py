@@ -9,12 +9,12 @@ from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted
 from tosalint.graph import attributes as plain
 from tosalint.graph.types import TensorType
-from tosalint.rules import require
-from tosalint.rules.facts import Shape, Tensor
-from tosalint.rules.foreign import UndecidedError
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.facts import Shape, Tensor
+from tosalint.rules.core.foreign import UndecidedError
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.violation import Subject, Violation
 from tosalint.rules.users.rule import Rule
-from tosalint.rules.violation import Subject, Violation
 from tosalint.solver import forms, operations
 from tosalint.solver.progression import show
 

@@ -4,10 +4,10 @@ import re
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.graph.ops import MODULE, RETURN_OF
-from tosalint.rules.description import Check, Description
-from tosalint.rules.foreign import check_blocks, describe_foreign
-from tosalint.rules.registry import CUSTOM, own_rules
-from tosalint.rules.site import Site
+from tosalint.rules.core.description import Check, Description
+from tosalint.rules.core.foreign import check_blocks, describe_foreign
+from tosalint.rules.core.registry import CUSTOM, own_rules
+from tosalint.rules.core.site import Site
 
 
 class Rule:

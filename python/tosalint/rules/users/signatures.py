@@ -7,11 +7,11 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Number
 from tosalint.graph.types import TensorType
-from tosalint.rules import require
-from tosalint.rules.site import Site
+from tosalint.rules.core import require
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.violation import Subject, Violation
 from tosalint.rules.users.notation import Factor, Pattern, Signature, Sum, is_size, parse_signature
 from tosalint.rules.users.rule import Rule
-from tosalint.rules.violation import Subject, Violation
 from tosalint.solver.forms import Size
 from tosalint.solver.operations import product, summed
 from tosalint.solver.progression import Progression, brief, show

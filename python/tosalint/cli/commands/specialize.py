@@ -1,0 +1,21 @@
+"""`tosalint specialize`."""
+
+from argparse import Namespace
+
+from tosalint.analysis.entry import parse_input_shapes
+from tosalint.cli.output import complain
+from tosalint.cli.rewriting import write_module
+from tosalint.cli.settings import settings_for
+from tosalint.diagnostics.errors import errors_in
+from tosalint.driver.opening import open_module
+
+
+def run(options: Namespace) -> int:
+    shapes = parse_input_shapes(options.input_shape or [])
+    with open_module(options.file, settings_for(options, options.file)) as (document, driver):
+        found = driver.specialize(shapes, options.function)
+        complain(found)
+        if errors_in(found):
+            return 1
+        write_module(options.output, document, driver, options.syntax)
+    return 0

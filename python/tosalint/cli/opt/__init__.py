@@ -1,0 +1,1 @@
+"""`tosalint-opt`."""

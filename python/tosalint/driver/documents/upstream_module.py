@@ -1,0 +1,79 @@
+"""A text document as a module of the bindings, for upstream's passes and printers."""
+
+from collections.abc import Iterable, Iterator
+
+from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import refusal
+from tosalint.diagnostics.position import Position
+from tosalint.driver.documents.live import LiveDocument
+from tosalint.driver.documents.text import TextDocument
+from tosalint.graph.locations import Location
+from tosalint.graph.ops import Op, Syntax
+from tosalint.mlir import printing
+from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.locations import parser_line
+from tosalint.mlir.parse import ParseError, parse_unverified
+from tosalint.mlir.target_env import restore_empty_lists
+from tosalint.mlir.upstream.wording import UNREGISTERED
+from tosalint.syntax.printer import NO_NAMES, Printer
+from tosalint.syntax.spelling import spell_string
+
+
+class UpstreamModule(LiveDocument):
+    def __init__(
+        self, text: TextDocument, context: Mlir, with_locations: bool, root: Op | None = None
+    ) -> None:
+        """Without its own locations, each op can be traced to the text. Raises DiagnosticError."""
+        text.require_writable()
+        self.text, reader, self.waivers = text, text.reader, text.waivers
+        self._printer = Printer(reader, self._spell_place if with_locations else None)
+        printed = self._printer.text(root or text.root)
+        try:
+            chunks = reader.weights.refilled(printed + self._printer.sections(external=False))
+            self._parsed = parse_unverified(chunks, context)
+        except ParseError as error:
+            help = (
+                "use --allow-unregistered-dialect" if UNREGISTERED.search(error.message) else None
+            )
+            op = self._printer.owner(error.line) or text.root
+            message = f"'{op.name}' op cannot be read by upstream MLIR: {error.message}"
+            raise refusal(Code.SYNTAX_ERROR, message, text.position(op), help) from None
+        super().__init__(self._parsed.root, text.registry, text.partial)
+        self.may_have_resources = "dense_resource" in printed
+        if NO_NAMES in printed:
+            restore_empty_lists(self.module)
+
+    def _spell_place(self, offset: int) -> str:
+        source, start = self.text.piece[:2]
+        if source.converted_to:  # its lines are in no file
+            return "loc(unknown)"
+        line, column = source.line_and_column(start + offset)
+        return f"loc({spell_string(source.name.encode(errors='replace').decode())}:{line}:{column})"
+
+    def _written_as(self, location: Mlir) -> Op | None:
+        return self._printer.owner(parser_line(location) or 0)
+
+    def place(self, location: Mlir) -> Position:
+        op = self._written_as(location)
+        return self.text.position(op) if op else Position(self.text.piece.source.name)
+
+    def location(self, op: Op) -> Location | None:
+        found = self._written_as(self.graph.handle(op.as_read).location)
+        return self.text.location(found) if found else None
+
+    def as_text(self, syntax: Syntax | None, **options: object) -> Iterator[bytes]:
+        """Only after `objections`: the custom printers lose what the verifier would refuse."""
+        context = self.module.context
+        is_safe = not any(context.is_registered_operation(op.name) for op in self.unaccepted)
+        syntax = (syntax or self.text.syntax) if is_safe else "generic"
+        yield from printing.as_text(self.module, syntax, self.registry.schemas, **options)
+        yield from self.text.reader.weights.refilled(self._printer.sections(external=True))
+
+    def as_bytecode(self) -> Iterable[bytes]:
+        """Raises DiagnosticError."""
+        if not any(section.is_external for section in self.text.reader.sections):
+            return [printing.as_bytecode(self.module)]
+        from tosalint.formats.bytecode import from_text
+
+        text = self.as_text("generic", enable_debug_info=True)
+        return from_text(text, Position(self.text.piece.source.name))

@@ -1,0 +1,1 @@
+"""Pipelines that mix tosalint's passes with upstream's."""

@@ -1,0 +1,1 @@
+"""What a user can choose, in flags or in the settings file."""

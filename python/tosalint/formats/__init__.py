@@ -1,0 +1,1 @@
+"""Tells a file's format, and converts MLIR bytecode and .tosa flatbuffers."""

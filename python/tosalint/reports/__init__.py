@@ -1,0 +1,1 @@
+"""What describes a model: its legal sizes, shapes, costs and memory."""

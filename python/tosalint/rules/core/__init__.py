@@ -1,0 +1,1 @@
+"""What rules are written with, and the registry of all of them."""

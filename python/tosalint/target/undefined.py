@@ -1,0 +1,55 @@
+"""Ops that are valid, but whose result the specification leaves open for some or all inputs."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tosalint.analysis.findings import Finding
+from tosalint.diagnostics.codes import Code
+from tosalint.graph.attributes import SymbolName
+from tosalint.graph.constants import constant_of
+from tosalint.graph.ops import Op
+
+_I16 = range(-(2**15), 2**15)
+_INTERPOLATED = 513
+
+
+def undefined_results(root: Op) -> Iterator[Finding]:
+    if any(
+        template.name in ("tosa.table", "tosa.variable_read") for template in root.first_by_template
+    ):
+        ops = root.walk()
+        yield from _steep_tables(ops)
+        yield from _unwritten_reads(ops)
+
+
+def _steep_tables(ops: list[Op]) -> Iterator[Finding]:
+    for op in ops:
+        is_table = op.name == "tosa.table" and len(op.operands) == 2
+        table = constant_of(op.operands[1]) if is_table else None
+        entries = (table.stored or ()) if table and table.count == _INTERPOLATED else ()
+        for index, (low, high) in enumerate(pairwise(entries)):
+            if isinstance(step := high - low, int) and step not in _I16:
+                message = (
+                    f"has table entries {index} and {index + 1} that are {abs(step)} apart, "
+                    "but TOSA interpolates only over a step that fits in i16"
+                )
+                help = "halve the table's values, and double the scale of the result"
+                yield Finding(op, Code.UNDEFINED_RESULT, message, help=help, cause="a steep table")
+                break
+
+
+def _variable(op: Op) -> object:
+    name = op.attributes.get("name", op.attributes.get("sym_name"))
+    return name.name if isinstance(name, SymbolName) else str(name)
+
+
+def _unwritten_reads(ops: list[Op]) -> Iterator[Finding]:
+    declared = [op for op in ops if op.name == "tosa.variable"]
+    writers = [op for op in ops if op.name == "tosa.variable_write"]
+    writers += [op for op in declared if "initial_value" in op.attributes]
+    empty = {*map(_variable, declared)} - {*map(_variable, writers)}
+    for op in ops:
+        if op.name == "tosa.variable_read" and _variable(op) in empty:
+            message = f"reads @{_variable(op)}, which has no initial value and is never written"
+            help = "give the variable an initial value"
+            yield Finding(op, Code.UNDEFINED_RESULT, message, help=help, cause="an empty variable")

@@ -1,0 +1,1 @@
+"""What changes a model. Each transform has one entry point."""

@@ -1,0 +1,181 @@
+"""Orders the steps of `resize`. Each is checked on a copy, and the document is changed once."""
+
+import sys
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tosalint.analysis.entry import entry_function
+from tosalint.analysis.findings import Finding
+from tosalint.diagnostics.errors import RequestError
+from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic, Note, position_of
+from tosalint.diagnostics.report import Report
+from tosalint.diagnostics.text import headline
+from tosalint.driver.documents.document import Document
+from tosalint.driver.driver import Driver
+from tosalint.graph.locations import Location
+from tosalint.graph.ops import Op
+from tosalint.graph.patch import Patch
+from tosalint.graph.types import Dims, TensorType
+from tosalint.transforms.resize import divergence, size_change
+from tosalint.transforms.resize.asking import QuestionsError
+from tosalint.transforms.resize.batch import stacked_model
+from tosalint.transforms.resize.editor import Editor, Notes
+from tosalint.transforms.resize.model import Model, body_of
+from tosalint.transforms.resize.plan import Plan, changes_static_dim, planned
+from tosalint.transforms.resize.readings import Choices
+from tosalint.transforms.resize.refusal import RefusalError
+from tosalint.transforms.resize.upsampling import without_tables
+
+if TYPE_CHECKING:
+    from tosalint.driver.pipeline.steps import Action
+
+_MOST_LINES = 8
+
+
+@dataclass(frozen=True)
+class ResizeReport(Report):
+    notes: tuple[Note, ...] = ()
+    """Each kind of change or assumption, once, at the first op that it concerns."""
+
+    def note_lines(self) -> list[str]:
+        return [headline(position_of(note), "note", note.message, False) for note in self.notes]
+
+
+class _Draft(Document):
+    """A copy of a document's graph, which can be changed and then dropped."""
+
+    def __init__(self, original: Document) -> None:
+        super().__init__(original.registry, original.partial)
+        self._original, self._root = original, original.root
+
+    @property
+    def root(self) -> Op:
+        return self._root
+
+    def commit(self, root: Op) -> None:
+        self._root = root
+
+    def position(self, op: Op) -> Position:
+        return self._original.position(op)
+
+    def location(self, op: Op) -> Location | None:
+        return self._original.location(op)
+
+    def faults(self) -> list[Diagnostic]:
+        return []
+
+    def objections(self, broken: Collection[Op]) -> list[Finding]:
+        return []
+
+
+class _Steps:
+    """Each raises RefusalError or QuestionsError."""
+
+    def __init__(self, driver: Driver, name: str | None) -> None:
+        self.draft, self._name = Driver(_Draft(driver.document), driver.settings), name
+        self.notes: Notes = {}
+        self._model: Model | None = None
+
+    @property
+    def model(self) -> Model:
+        result = self.draft.result
+        if self._model is None or self._model.result is not result:
+            self._model = Model(result, entry_function(result.root, self._name))
+        return self._model
+
+    def _line(self, op: Op) -> int:
+        return self.draft.document.position(op).line or 0
+
+    def _apply(self, editor: Editor) -> None:
+        failed = {op.as_read for op in self.draft.result.failed}
+        self.draft.commit(editor.finished(), despite_errors=True)
+        # Not even a code that the user ignores may be new here.
+        for error in self.draft.result.errors:
+            if error.op.as_read not in failed:
+                raise RefusalError(error.op, f"would be invalid at the new size: {error.message}")
+        for text, ops in editor.notes.items():
+            self.notes.setdefault(text, []).extend(ops)
+
+    def run(self, plan: Plan, choices: Choices) -> None:
+        if plan.sized != plan.old or plan.old_batch > 1:
+            self._apply(without_tables(self.model))
+        if plan.sized != plan.old:
+            self._apply(size_change.with_sizes(self.model, plan.sized, choices, self._line))
+        if not plan.batched:
+            return
+        if plan.old_batch > 1:
+            request = plan.at_batch(plan.batch or 1)
+            self._apply(size_change.with_batch(self.model, request, must_lead=plan.batch is None))
+        if plan.old_batch == 1 or plan.batch is None:
+            self._stack(plan)
+
+    def _stack(self, plan: Plan) -> None:
+        done: set[Op] = set()
+        while op := divergence.next_divergent(self.model, plan.batched, done):
+            done.add(op.as_read)
+            self._apply(divergence.with_selects(self.model, op))
+        editor = stacked_model(self.model, plan.batched, plan.batch)
+        for index in sorted(plan.old.keys() - plan.batched):
+            editor.note(
+                f"left argument {index} as it is, so all samples share it", self.model.function
+            )
+        self._apply(editor)
+
+
+def _is_static(model: Model) -> bool:
+    """Whether every size is written out: in each type, and as a constant in each shape."""
+    values = [value for op in model.ops for value in (*op.operands, *op.results)]
+    return all(
+        value.type.is_static if isinstance(value.type, TensorType) else value in model.constants
+        for value in (*body_of(model.function).arguments, *values)
+    )
+
+
+def _note(text: str, ops: list[Op], document: Document) -> Note:
+    positions = [document.position(op) for op in sorted(ops, key=lambda op: op.as_read.number)]
+    lines = [str(line) for line in dict.fromkeys(position.line for position in positions) if line]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more"]
+    where = f" (lines {', '.join(lines)})" if len(lines) > 1 else ""
+    return Note(text + where, positions[0])
+
+
+def resize(
+    driver: Driver, shapes: Mapping[int, Dims], name: str | None, choices: Choices
+) -> ResizeReport:
+    """Changes nothing if there is an error. Raises RequestError for a bad request."""
+    if not shapes:
+        raise RequestError("no input shape is given; give one as in 0=4x224x224x3")
+    if errors := driver.errors():
+        return ResizeReport(tuple(errors))
+    function = entry_function(driver.document.root, name)
+    if not changes_static_dim(function, shapes):
+        return ResizeReport(tuple(driver.specialize(shapes, name)))
+    plan, steps = planned(function, shapes), _Steps(driver, name)
+    try:
+        if not _is_static(steps.model):
+            report = Report(tuple(steps.draft.specialize(plan.old, name)))
+            if not report.ok:
+                return ResizeReport(report.diagnostics)
+        steps.run(plan, choices)
+    except RefusalError as refusal:
+        return ResizeReport(tuple(driver.document.diagnostics([refusal.finding])))
+    except QuestionsError as error:
+        findings = [question.finding() for question in error.questions]
+        return ResizeReport(tuple(driver.document.diagnostics(findings)))
+    notes = tuple(_note(text, ops, driver.document) for text, ops in steps.notes.items())
+    if errors := driver.commit(Patch(steps.draft.document.root)):
+        return ResizeReport(tuple(errors))
+    return ResizeReport(notes=notes)
+
+
+def resize_pass(shapes: Mapping[int, Dims], name: str | None, choices: Choices) -> "Action":
+    def action(driver: Driver) -> list[Diagnostic]:
+        report = resize(driver, shapes, name, choices)
+        for line in report.note_lines():  # a pipeline has no other place for them
+            print(line, file=sys.stderr)
+        return list(report.diagnostics)
+
+    return action
