@@ -10,7 +10,7 @@ from support import ROOT, SPLIT, process, write
 
 
 def test_no_files_import_each_other_in_a_circle():
-    graph = grimp.build_graph("tosalint", exclude_type_checking_imports=True, cache_dir=None)
+    graph = grimp.build_graph("tosalint", cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
     assert "tosalint.syntax.reader" in imports["tosalint.driver.documents.text"]
     TopologicalSorter(imports).prepare()  # raises with the circle

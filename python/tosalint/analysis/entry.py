@@ -1,20 +1,18 @@
-"""Shapes that a user gives for a function's arguments."""
+"""The function that a request is for, and the shapes that a user gives for its arguments."""
 
 import re
 from collections.abc import Mapping
 
 from tosalint.analysis.findings import Finding
-from tosalint.analysis.symbols import functions_in
+from tosalint.analysis.symbols import functions_in, is_private
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted, listed
 from tosalint.graph.ops import MAX_RANK, Op
 from tosalint.graph.types import Dims, TensorType
-from tosalint.reports.sizes import FunctionSizes, declared_arguments, entry_points
 from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, unify
 from tosalint.rules.core.well_formed import MAX_I64
 from tosalint.solver.forms import resolve
-from tosalint.solver.progression import Progression
 from tosalint.solver.solver import Solver
 
 InputShapes = Mapping[int, Dims]
@@ -44,6 +42,16 @@ def check_shape(arg: int, dims: Dims) -> None:
             f"the input shape for argument {arg} is {list(dims)}, but must have "
             f"at most {MAX_RANK} sizes, each from 1 to 2^63 - 1"
         )
+
+
+def entry_points(root: Op) -> list[Op]:
+    """The public functions that have a body, or all of them if none is public."""
+    functions = functions_in(root)
+    return [function for function in functions if not is_private(function)] or functions
+
+
+def declared_arguments(function: Op) -> list[Fact]:
+    return [declared(value.type) for value in next(function.blocks()).arguments]
 
 
 def entry_function(root: Op, name: str | None) -> Op:
@@ -82,20 +90,3 @@ def given_arguments(function: Op, shapes: InputShapes) -> tuple[list[Fact], list
             help = help if len(dims) == len(written.dims or ()) else "the rank cannot change"
             findings.append(Finding(function, Code.INPUT_SHAPE, message, help=help))
     return arguments, findings
-
-
-def nearest_sizes(legal: FunctionSizes, shapes: InputShapes) -> str | None:
-    """Advice for shapes that the function does not accept."""
-    advice = []
-    for dim in legal.dims:
-        size = shapes[dim.arg][dim.axis] if dim.arg in shapes else None
-        values = Progression(dim.min, dim.max, dim.step)
-        if size is not None and (near := values.nearest(size)) != [size]:
-            if dim.min == dim.max:
-                advice.append(f"the model is written for {dim.name} {dim.min} only, not {size}")
-            else:
-                nearest = listed([str(value) for value in near])
-                advice.append(f"the nearest legal {dim.name} to {size}: {nearest}; all: {values}")
-    if not advice and legal.conditions:
-        advice.append(f"the sizes must meet: {'; '.join(legal.conditions)}")
-    return "; ".join(advice) or None

@@ -1,23 +1,33 @@
 """The outcomes of one analysis, for the next one of nearly the same text."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tosalint.graph.ops import Op
 from tosalint.rules.core.facts import Fact, static_part
 from tosalint.rules.core.site import Analyser, Site
-from tosalint.solver.forms import resolve
+from tosalint.rules.core.spatial import Axis
+from tosalint.rules.core.violation import Subject
+from tosalint.solver.forms import Size, resolve
 
-_OF_ONE_RUN = ("op", "analyser", "solver")
+
+class Solved(NamedTuple):
+    operand_index: dict[str, int]
+    result_index: dict[str, int]
+    letters: dict[str, Size]
+    subjects: dict[str, Subject]
+    axes: Sequence[Axis]
+
 
 Key = tuple[object, ...]
-Outcomes = Mapping[Key, tuple[list[Fact], Mapping[str, object]]]
-"""An op's results and its Site, with nothing that would keep the earlier graph alive."""
+Outcomes = Mapping[Key, tuple[list[Fact], Solved]]
+"""An op's results and what its rule found, with nothing that would keep the earlier graph alive."""
 
 
 class Memo:
     def __init__(self, earlier: Outcomes) -> None:
         self.earlier = earlier
-        self.kept: dict[Key, tuple[list[Fact], Mapping[str, object]]] = {}
+        self.kept: dict[Key, tuple[list[Fact], Solved]] = {}
 
     def keep(self, key: Key, results: list[Fact], site: Site) -> None:
         """For an op that obeys its rule, with no symbol among its operands and results."""
@@ -25,8 +35,8 @@ class Memo:
         sizes = [*letters.values(), *(size for axis in site.axes for size in axis.window)]
         is_static = all(isinstance(size, int) for size in sizes)
         if is_static and not (site.objection or site.repair or None in map(static_part, results)):
-            fields = vars(site) | {"letters": letters, "results": results}
-            self.kept[key] = results, {n: v for n, v in fields.items() if n not in _OF_ONE_RUN}
+            names = site.operand_index, site.result_index
+            self.kept[key] = results, Solved(*names, letters, site.subjects, site.axes)
 
     def recall(
         self, key: Key, op: Op, operands: Sequence[Fact], analyser: Analyser
@@ -34,5 +44,6 @@ class Memo:
         if (found := self.earlier.get(key)) is None:
             return None
         self.kept[key], site = found, Site(op, operands, analyser)
-        vars(site).update(found[1])
+        site.operand_index, site.result_index, site.letters, site.subjects, site.axes = found[1]
+        site.results, site.is_well_formed = [*found[0]], True
         return found[0], site

@@ -4,7 +4,6 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import Any
 
 from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
@@ -55,11 +54,6 @@ class _Walker:
         self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
         self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
-        self._repeats: dict[object, Any] = {}
-        """Those with no symbols, as a tree: the template, then the id of each operand's fact.
-
-        A leaf keeps these facts alive, so that their ids stay theirs.
-        """
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
@@ -167,31 +161,17 @@ class _Walker:
         self._depth += 1
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
-        repeats, readers, fact_of = self._repeats, self._readers, facts.get
+        readers, fact_of = self._readers, facts.get
         for op in block.ops:
-            # Like ops share the very same facts, and those are quicker to compare by identity.
-            try:
-                node = repeats[op.template]
-                for value in op.operands:
-                    node = node[id(facts[value])]
-                facts[op.results[0]], sites[op], _ = node[None]
-                continue
-            except KeyError:
-                pass
             operands = tuple(map(fact_of, op.operands))
             key: tuple[object, ...] = (op.template, *operands)
-            if reads := op.template.name in readers:
+            if op.template.name in readers:
                 key = self._with_constants(op, key)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
             else:
-                results, symbols, sites[op] = known
-                if len(results) == 1 and not (reads or symbols or symbols_in(*known[2].facts)):
-                    node = repeats
-                    for step in (op.template, *map(id, operands)):
-                        node = node.setdefault(step, {})
-                    node[None] = results[0], known[2], operands
+                results, _, sites[op] = known
             for value in op.results:
                 facts[value] = results[value.index]
         self._depth -= 1

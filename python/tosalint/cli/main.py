@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from tosalint import __version__
 from tosalint.cli.output import complain, say
-from tosalint.cli.process import launch
+from tosalint.cli.process.launch import launch
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, RequestError
 

@@ -14,6 +14,7 @@ MAX_SHAPE_LENGTH = 1024
 MAX_NESTING = 200
 
 MODULE = "builtin.module"
+CAST = "tensor.cast"
 RETURN_OF = {"func.func": "func.return", "util.func": "util.return"}
 """The ops that are functions, and the op that ends each."""
 

@@ -10,6 +10,7 @@ from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.documents.document import WAIVER_MARK
+from tosalint.driver.upgrading import upgrade
 from tosalint.graph.ops import Op
 from tosalint.lsp.abilities import Abilities
 from tosalint.lsp.checked import Checked, Module
@@ -24,7 +25,7 @@ _MOST_DIAGNOSTICS = 10
 
 def _repair_edits(module: Module, repairs: Sequence[Repair]) -> list[Edit]:
     document, before = module.document, module.document.root
-    document.commit(repaired(before, repairs).applied())
+    document.commit(repaired(module.driver.result, repairs).root)
     try:
         return document.edits()
     except DiagnosticError:  # old TOSA that has no form of today
@@ -49,7 +50,7 @@ def _upgrade(checked: Checked) -> Iterator[Fix]:
         for module in checked.modules
         if module.document.is_old or module.document.stale_ops()
     ]
-    if not any(errors_in(module.driver.upgrade()) for module in old):
+    if not any(errors_in(upgrade(module.driver)) for module in old):
         yield "Upgrade to TOSA 1.0", [edit for module in old for edit in module.document.edits()]
 
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from tosalint import __version__
 from tosalint.cli.output import say
-from tosalint.cli.process import launch
+from tosalint.cli.process.launch import launch
 
 _MISSING = (
     "the language server needs pygls, which is tosalint's extra `lsp`: "

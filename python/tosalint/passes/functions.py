@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from tosalint.analysis.entry import check_shape
 from tosalint.analysis.symbols import SymbolTable
+from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.diagnostics.report import Report
 from tosalint.driver.documents.live import LiveDocument
 from tosalint.driver.driver import Driver
@@ -14,10 +15,12 @@ from tosalint.driver.settings.values import Settings
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
-from tosalint.reports.sizes import FunctionSizes
+from tosalint.reports.sizes import FunctionSizes, legal_sizes
 from tosalint.rules.users.rule import Rule
+from tosalint.transforms.infer import infer
 from tosalint.transforms.resize.readings import Choices
-from tosalint.transforms.strides import check_padding
+from tosalint.transforms.specialize import specialize as make_static
+from tosalint.transforms.strides import check_padding, repair_strides
 
 if TYPE_CHECKING:
     from tosalint.transforms.resize.steps import ResizeReport
@@ -43,7 +46,7 @@ def infer_shapes(
     """
     driver = _driver(module, rules)
     convert = convert_function_boundaries and not _has_outside_user(module, driver)
-    return Report(tuple(driver.infer(convert) or driver.verify()))
+    return Report(tuple(infer(driver, convert) or driver.verify()))
 
 
 def _has_outside_user(module: Mlir, driver: Driver) -> bool:
@@ -58,7 +61,9 @@ def sizes(
     module: Mlir, function: str | None = None, *, rules: Iterable[Rule] = ()
 ) -> list[FunctionSizes]:
     """The legal input sizes of each public function, or of the named one."""
-    return _driver(module, rules).sizes(function)
+    driver = _driver(module, rules)
+    raise_for_errors(driver.document.faults())
+    return legal_sizes(driver.result, function, driver.document)
 
 
 def checked_shapes(input_shapes: InputShapes) -> dict[int, Dims]:
@@ -79,7 +84,8 @@ def specialize(
     rules: Iterable[Rule] = (),
 ) -> Report:
     """Make a function static for the shapes given by argument number, unless one is illegal."""
-    return Report(tuple(_driver(module, rules).specialize(checked_shapes(input_shapes), function)))
+    driver = _driver(module, rules)
+    return Report(tuple(make_static(driver, checked_shapes(input_shapes), function)))
 
 
 def resize(
@@ -109,4 +115,5 @@ def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rul
     `padding` takes what the flag of `tosalint fix` does.
     """
     driver = _driver(module, rules)
-    return Report(tuple(driver.try_to_fix_strides(check_padding(padding)) or driver.verify()))
+    questions = repair_strides(driver, check_padding(padding)).questions
+    return Report(tuple(driver.document.diagnostics(questions) or driver.verify()))

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tosalint.analysis.entry import InputShapes, declared_arguments, entry_function, entry_points
 from tosalint.analysis.findings import Locator, Remark
-from tosalint.analysis.result import Options
-from tosalint.analysis.symbols import functions_in, has_sound_body, is_private
+from tosalint.analysis.result import Options, Result
+from tosalint.analysis.symbols import has_sound_body, table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
 from tosalint.reports.formulas import ArgumentDims, Speller
 from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in
@@ -51,16 +53,6 @@ class FunctionSizes:
     """Each result's dims as numbers or formulas of the inputs; None if it has no known rank."""
     diagnostics: tuple[Diagnostic, ...]
     """Why no size is legal."""
-
-
-def entry_points(root: Op) -> list[Op]:
-    """The public functions that have a body, or all of them if none is public."""
-    functions = functions_in(root)
-    return [function for function in functions if not is_private(function)] or functions
-
-
-def declared_arguments(function: Op) -> list[Fact]:
-    return [declared(value.type) for value in next(function.blocks()).arguments]
 
 
 def _positive(size: Size) -> Progression:
@@ -139,7 +131,15 @@ def _binding(conditions: list[Condition], inputs: set[Symbol]) -> list[Condition
     return [condition for condition in conditions if condition in linked]
 
 
-def legal_sizes(
+def legal_sizes(result: Result, name: str | None, locator: Locator) -> list[FunctionSizes]:
+    """Of each public function, or of the named one. Raises RequestError for a wrong name."""
+    root, registry = result.root, result.registry
+    chosen = entry_points(root) if name is None else [entry_function(root, name)]
+    options = result.options._replace(table=table_of(root, registry, result.options.partial))
+    return [_of_function(root, registry, options, function, locator) for function in chosen]
+
+
+def _of_function(
     root: Op, registry: Registry, options: Options, function: Op, locator: Locator
 ) -> FunctionSizes:
     arguments = declared_arguments(function)
@@ -180,3 +180,20 @@ def legal_sizes(
         found.append(DimSizes(*place, dims.name(place), low or 1, high, step, reasons))
     results = tuple(None if shape is None else tuple(shape) for shape in shapes)
     return FunctionSizes(name, True, not conditions, (*found,), (*conditions,), results, ())
+
+
+def nearest_sizes(legal: FunctionSizes, shapes: InputShapes) -> str | None:
+    """Advice for shapes that the function does not accept."""
+    advice = []
+    for dim in legal.dims:
+        size = shapes[dim.arg][dim.axis] if dim.arg in shapes else None
+        values = Progression(dim.min, dim.max, dim.step)
+        if size is not None and (near := values.nearest(size)) != [size]:
+            if dim.min == dim.max:
+                advice.append(f"the model is written for {dim.name} {dim.min} only, not {size}")
+            else:
+                nearest = listed([str(value) for value in near])
+                advice.append(f"the nearest legal {dim.name} to {size}: {nearest}; all: {values}")
+    if not advice and legal.conditions:
+        advice.append(f"the sizes must meet: {'; '.join(legal.conditions)}")
+    return "; ".join(advice) or None

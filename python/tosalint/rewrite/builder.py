@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from tosalint.graph.attributes import Elements
+from tosalint.graph.constants import constant_of
 from tosalint.graph.numbers import Scalar
-from tosalint.graph.ops import Op, Template, Value
+from tosalint.graph.ops import CAST, Op, Template, Value
 from tosalint.graph.types import Dims, Element, ShapeType, TensorType, dims_of, element_named
 from tosalint.rewrite.draft import Draft
 from tosalint.rewrite.new_ops import attribute_for, op_of, typed_op
 
-CAST = "tensor.cast"
 Entry = int | tuple[Value, int] | None
 """In a shape: a size, a value and the axis that has the size, or None for -1."""
 SharedConstants = dict[tuple[object, ...], tuple[Op, Value]]
@@ -64,10 +64,21 @@ class Builder:
         written = values.type._replace(element=element or values.type.element)
         return self._add(op_of(Template("tosa.const", {"values": values}, [written]), ()))[0]
 
-    def numbers(self, values: Sequence[Scalar], element: Element) -> Value:
-        """A short list, such as a zero point."""
-        elements = Elements(TensorType((len(values),), element), lambda: values)
-        return self._once((element, *map(repr, values)), partial(self.const, elements))
+    def const_like(self, like: Value, dims: Dims, values: Sequence[Scalar]) -> Value:
+        """With the element type of another value. One number fills the whole tensor."""
+        written, old = self.value(like).type, constant_of(self.value(like))
+        assert isinstance(written, TensorType)
+        stored = (old.type if old else written).with_dims(dims)
+        return self.const(Elements(stored, lambda: values), written.element)
+
+    def numbers(self, values: Sequence[Scalar], element: Element, rank: int = 1) -> Value:
+        """A short list, such as a zero point, with dims of 1 in front up to the rank."""
+        dims = (*[1] * (rank - 1), len(values)) if rank else ()
+        elements = Elements(TensorType(dims, element), lambda: values)
+        return self._once((element, rank, *map(repr, values)), partial(self.const, elements))
+
+    def scalar(self, value: Scalar, element: Element, rank: int) -> Value:
+        return self.numbers([value], element, rank)
 
     def shape(self, entries: Sequence[Entry]) -> Value:
         if any(isinstance(entry, tuple) for entry in entries):
@@ -91,12 +102,20 @@ class Builder:
             self._shared[key] = anchor, value
         return value
 
-    def reshape(self, value: Value, entries: Sequence[Entry] | Dims) -> Value:
-        """The value itself, if it has these dims. A -1 serves for one size that is not known."""
-        dims = tuple(entry if isinstance(entry, int) else None for entry in entries)
-        if dims_of(self.value(value).type) == dims and dims.count(None) < 2:
+    def new_shape(self, entries: Sequence[Entry]) -> Value:
+        """For a reshape. A -1 serves for one unknown; more need the shape ops of TOSA 1.1."""
+        dims = _static(entries)
+        return self.shape(dims if dims.count(None) < 2 else entries)
+
+    def reshape(self, value: Value, entries: Sequence[Entry]) -> Value:
+        """The value itself, if it has these dims."""
+        if dims_of(self.value(value).type) == (dims := _static(entries)) and dims.count(None) < 2:
             return self.value(value)
-        return self.op("tosa.reshape", value, dims if dims.count(None) < 2 else entries)
+        return self.op("tosa.reshape", value, self.new_shape(entries))
 
     def mul(self, left: Value, right: Value) -> Value:
         return self.op("tosa.mul", left, right, self.numbers([0], element_named("i8")))
+
+
+def _static(entries: Sequence[Entry]) -> Dims:
+    return tuple(entry if isinstance(entry, int) else None for entry in entries)

@@ -40,7 +40,7 @@ class Draft:
 
     @cached_property
     def uses(self) -> Uses:
-        """Ask for it before the first change of an operand. To retype needs none."""
+        """Made at the first change of an operand, as inference mostly changes types alone."""
         return Uses(self.walk(self.root))
 
     @cached_property
@@ -79,7 +79,7 @@ class Draft:
         self.touched.append(op)
 
     def insert(self, op: Op, anchor: Op, is_after: bool) -> None:
-        uses, blocks = self.uses, self.blocks
+        uses, blocks = self.uses, self.blocks  # both as they are without the op
         (self._after if is_after else self._before).setdefault(anchor, []).append(op)
         blocks.update({op: blocks[anchor], **self._places(op)})
         for inner in self.walk(op):
@@ -137,10 +137,11 @@ class Draft:
         self.set_template(op, self._templates[key])
 
     def erase(self, op: Op) -> None:
-        for inner in list(self.walk(op)):
+        ops = list(self.walk(op))
+        for inner in ops:
             for position in range(len(inner.operands)):
                 self._release(inner, position)
-            self.erased.add(inner)
+        self.erased.update(ops)
         self.edits += 1
 
     def drop_dead(self) -> None:

@@ -10,6 +10,7 @@ from tosalint.graph.attributes import Attribute, Elements, Integers
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.types import Dims, TensorType, Type
+from tosalint.graph.uses import Use
 from tosalint.rewrite.builder import Builder, Entry, SharedConstants
 from tosalint.rewrite.draft import Draft, Part
 from tosalint.rewrite.new_ops import attribute_for
@@ -66,6 +67,9 @@ class Rewriter:
     def users(self, value: Value) -> list[Op]:
         return self._draft.uses.users(self.current(value))
 
+    def uses(self, value: Value) -> list[Use]:
+        return list(self._draft.uses.of(self.current(value)))
+
     def producer(self, value: Value, *names: str) -> Op | None:
         """The op that makes a value, if it has one of the names and obeys its rule."""
         op = self.current(value).owner
@@ -77,11 +81,15 @@ class Rewriter:
     def type_of(self, value: Value) -> Type:
         return self.current(value).type
 
+    def is_retyped(self, value: Value) -> bool:
+        """For a value of the graph itself."""
+        return self.type_of(value) != value.type
+
     def entries(self, op: Op, name: str) -> Sequence[int] | None:
         """A list such as pad or perms, be it an attribute or a constant shape operand."""
         op = self.current(op)
         if (position := self._position(op, name)) is None:
-            return found.values if isinstance(found := op.attributes[name], Integers) else None
+            return found.values if isinstance(found := op.attributes.get(name), Integers) else None
         elements = constant_of(op.operands[position])
         return elements.integers() if elements else None
 
@@ -120,6 +128,10 @@ class Rewriter:
     def _can_move(self, op: Op, values: Sequence[Value]) -> bool:
         return tuple(op.results) == values and not any(map(self._draft.uses.of, values))
 
+    def substitute(self, old: Value, new: Value) -> None:
+        """Give the users of a value another, of any type."""
+        self._draft.substitute(self.current(old), self.current(new))
+
     def erase(self, op: Op) -> None:
         self._draft.erase(self.current(op))
 
@@ -127,17 +139,25 @@ class Rewriter:
         """At the end, if it has no user and no effect. So does any op that loses its last user."""
         self._draft.maybe_dead.append(self.current(op))
 
-    def update(self, op: Op, **changes: Any) -> None:
-        """Set operands and attributes by their names; a shape or a list attribute by a list."""
-        op, attributes = self.current(op), {}
-        schema = self.registry.schemas.get(op.name)
+    def update(self, op: Op, **changes: Any) -> bool:
+        """Set operands and attributes by name, and tell whether that is a change.
+
+        A plain list serves for a shape operand as for an attribute.
+        """
+        op, attributes, edits = self.current(op), {}, self._draft.edits
+        fields = self.registry.schemas[op.name].fields if op.name in self.registry.schemas else {}
         for name, value in changes.items():
+            if type(value) in (list, tuple):
+                value = [-1 if entry is None else entry for entry in value]
+                if (old := self.entries(op, name)) is not None and value == list(old):
+                    continue
             if (position := self._position(op, name)) is not None:
                 self.set_operand(op, position, value)
             else:
-                attributes[name] = attribute_for(schema.fields.get(name) if schema else None, value)
+                attributes[name] = attribute_for(fields.get(name), value)
         if attributes:
             self.respell(op, op.name, None, {**op.attributes, **attributes})
+        return self._draft.edits > edits
 
     def set_operand(self, op: Op, position: int, value: Value | Sequence[Entry]) -> None:
         op = self.current(op)
@@ -158,12 +178,13 @@ class Rewriter:
         op = self.current(op)
         old = op.template
         if spelled is None:
-            texts = {id(old.attributes[key]): old.spelled.get(key) for key in old.attributes}
-            is_same = {key: value is old.attributes.get(key) for key, value in attributes.items()}
             spelled = {
                 key: text
                 for key, value in attributes.items()
-                if (is_same[key] or isinstance(value, Elements)) and (text := texts.get(id(value)))
+                for former, text in old.spelled.items()
+                # Only data is known by its identity, and so can move to another name.
+                if value is old.attributes.get(former)
+                and (key == former or isinstance(value, Elements))
             }
         self._draft.set_template(
             op, Template(name, attributes, old.result_types, old.form, spelled)
@@ -186,6 +207,14 @@ class Rewriter:
         new = old._replace(**{side: tuple(types) for side, types in sides.items()})
         if new != old:
             self.update(function, function_type=new)
+
+    def restate_signature(self, function: Op) -> None:
+        """Make it say what the arguments and the returned values now are."""
+        body = next(self.current(function).blocks())
+        inputs, results = body.arguments, self.ops_in(body)[-1].operands
+        self.set_signature(
+            function, inputs=(v.type for v in inputs), results=(v.type for v in results)
+        )
 
     def add_argument(self, block: Block, written: Type) -> Value:
         block = self.current(block)

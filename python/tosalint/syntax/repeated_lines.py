@@ -57,10 +57,9 @@ class RepeatedLines:
         """
         text, append, lines = self._reader.text, block.ops.append, self._known_lines
         values, locations = self._scopes.values, self._location_texts
-        at, value_named, new = self._reader.at, values.get, object.__new__
+        at, value_named = self._reader.at, values.get
         may_repeat = not self._scopes.forward
-        # This loop is most of a run's time on a large graph, so it makes as few calls as it can,
-        # and none to a constructor.
+        # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
         for line in _LINE.finditer(text, at):
             name, head, names, tail = line.groups()
             if not (name and may_repeat):
@@ -95,14 +94,10 @@ class RepeatedLines:
                 if index != len(operands):
                     break
                 operands = tuple(operands)  # a third of the list's size
-            op, value = new(Op), new(Value)
-            op.template, op.operands = template, operands
-            op.number, op.results, op.regions = count, (value,), ()
-            op.source, op.is_new, op.known_firsts = None, False, None
-            op.offset = offset = line.start(2)
-            op.start, op.end, op.location = offset - len(name) - 3, end, location
-            value.type, value.owner, value.index = template.result_types[0], op, 0
-            value.name, values[name] = name, value
+            op = Op(template, operands, count)
+            values[name] = value = Value(template.result_types[0], op, 0, name)
+            op.results, op.offset = (value,), line.start(2)
+            op.start, op.end, op.location = op.offset - len(name) - 3, end, location
             append(op)
             at, count = end, count + 1
         self._reader.at = at

@@ -29,8 +29,8 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     if target is None:
         return list(_unspecified_types(result, is_waived))
     from tosalint.target.needs import requirements
+    from tosalint.target.powers import undefined_powers
     from tosalint.target.undefined import undefined_results
-    from tosalint.transforms.fit.powers import undefined_powers
 
     if reason := target.inconsistency():
         message = f"has a target that cannot exist: {reason}"

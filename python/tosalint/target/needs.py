@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tosalint.analysis.frames import by_owner, reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
+from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import MODULE, Block, Op
 from tosalint.graph.types import TensorType
 from tosalint.rules.core import combinations
@@ -21,7 +22,6 @@ from tosalint.solver.forms import resolve
 from tosalint.target import type_needs
 from tosalint.target.names import DRAFT, NO_LEVEL, PROFILES, is_of_the_draft, profiles_for
 from tosalint.target.type_needs import FIX
-from tosalint.transforms.fit.plain_forms import is_plain_constant
 
 FOREIGN = "an op that is not TOSA"
 _STATIC = "`tosalint specialize` makes the sizes static"
@@ -191,3 +191,9 @@ def requirements(result: Result) -> list[tuple[Op, Requirement]]:
     gatherer = _Gatherer(result)
     gatherer.run(result.root)
     return gatherer.found
+
+
+def is_plain_constant(op: Op) -> bool:
+    """Whether it is an `arith.constant` that could be a `tosa.const`."""
+    value = op.attributes.get("value") if op.name == "arith.constant" else None
+    return isinstance(value, Elements) and value.type.element.name != "index"

@@ -5,15 +5,16 @@ from collections.abc import Container, Iterator, Sequence
 from tosalint.analysis.frames import Frame, by_owner, common, reachable
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.graph.constants import constant_of
-from tosalint.graph.ops import RETURN_OF, Op, Value
-from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, ShapeType, TensorType, Type, dims_of
+from tosalint.graph.ops import CAST, RETURN_OF, Op, Value
+from tosalint.graph.types import Dims, ShapeType, TensorType, dims_of
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.facts import static_part
 from tosalint.rules.core.quirks import Quirk
-from tosalint.rules.core.site import Site
-from tosalint.transforms.casts import CAST, Casts
+from tosalint.transforms.casts import Casts
+from tosalint.transforms.checked import Checked
 
 
 def _keeps(inferred: Dims | None, written: Dims | None) -> bool:
@@ -36,25 +37,31 @@ def own_ops(owner: Op, others: Container[Op]) -> Iterator[Op]:
             stack += op.children()[::-1]
 
 
-def refined(result: Result, convert_results: bool, static: Container[Op] | None = None) -> Patch:
+def infer(model: Checked, convert_results: bool) -> list[Diagnostic]:
+    if errors := model.errors():
+        return errors
+    rewriter = Rewriter(model.result.root, model.result.registry)
+    refine(rewriter, model.result, convert_results)
+    return model.commit(rewriter.finish())
+
+
+def refine(
+    rewriter: Rewriter, result: Result, convert_results: bool, static: Container[Op] | None = None
+) -> None:
     """`static` names the only functions to refine, and has their casts and shapes refined too."""
-    return _Refinement(result, static).run(convert_results)
+    _Refinement(rewriter, result, static).run(convert_results)
 
 
 class _Refinement:
-    def __init__(self, result: Result, static: Container[Op] | None) -> None:
-        self._result, self._static = result, static
-        self._patch = Patch(result.root)
-        self._casts = Casts(self._patch)
+    def __init__(self, rewriter: Rewriter, result: Result, static: Container[Op] | None) -> None:
+        self._rewriter, self._result, self._static = rewriter, result, static
+        self._casts = Casts(rewriter)
         self._frames = by_owner(reachable(result.roots))
         self._wanted: dict[tuple[Op, int], tuple[Dims | None, Sequence[Frame]]] = {}
         """The dims that an operand must be written with."""
         self._merged: dict[tuple[object, ...], Dims | None] = {}
-        self._replaced: set[object] = set()
-        """The makers of the shapes that have lost a user."""
 
-    def run(self, convert_results: bool) -> Patch:
-        patch = self._patch
+    def run(self, convert_results: bool) -> None:
         for function in filter(self._is_chosen, self._frames) if convert_results else ():
             self._convert_results(function)
         for owner, frames in self._frames.items():
@@ -65,9 +72,6 @@ class _Refinement:
                 narrows = not _keeps(self._inferred(value, runs), dims)
                 self._casts.supply(user, position, dims, shared=not narrows)
         self._casts.drop_needless()
-        if unneeded := self._replaced | self._casts.bypassed:
-            patch.erase_unused(unneeded.__contains__)
-        return patch
 
     def _is_chosen(self, owner: Op) -> bool:
         return self._static is None or owner in self._static
@@ -82,13 +86,7 @@ class _Refinement:
         return self._merged[key]
 
     def _current(self, value: Value) -> Dims | None:
-        return dims_of(self._patch.type_of(value))
-
-    def _retype(self, value: Value, dims: Dims | None) -> None:
-        if isinstance(value.type, TensorType) and dims != value.type.dims:
-            self._patch.types[value] = value.type.with_dims(dims)
-        else:
-            self._patch.types.pop(value, None)
+        return dims_of(self._rewriter.type_of(value))
 
     def _convert_results(self, function: Op) -> None:
         table, signature = self._result.tables.get(function), function.signature
@@ -109,29 +107,19 @@ class _Refinement:
                 if is_better and isinstance(written, TensorType)
                 else written
             )
-        if tuple(results) != signature.results:
-            self._patch.set_signature(function, results=tuple(results))
+        self._rewriter.set_signature(function, results=results)
 
     def _is_sound(self, op: Op) -> bool:
         return not op.template.is_unread and op not in self._result.failed
 
     def _result_dims(self, function: Op) -> list[Dims | None]:
-        return [dims_of(written) for written in self._patch.signature_of(function).results]
+        signature = self._rewriter.current(function).signature
+        return [dims_of(written) for written in signature.results] if signature else []
 
     def _refine_all(self, owner: Op, frames: Sequence[Frame]) -> None:
         is_chosen, result = self._is_chosen(owner), self._result
-        is_simple = len(frames) == 1 and not result.callees and self._static is None
-        # Like ops share a site, so most need nothing but the first one's answer.
-        firsts: dict[Site | None, tuple[Type | None, list[Type] | None]] = {}
-        sites, types = frames[0].sites, self._patch.types
         flexible = {CAST, *result.registry.added}
         for op in own_ops(owner, self._frames):
-            if first := firsts.get(site := sites.get(op)):
-                new, inputs = first
-                if inputs is None or inputs == [types.get(v) or v.type for v in op.operands]:
-                    if new:
-                        types[op.results[0]] = new
-                    continue
             rule = result.registry.of(op) if op not in result.failed else None
             if rule and op.name == CAST:
                 self._casts.existing.append(op)
@@ -139,13 +127,10 @@ class _Refinement:
                 self._hold(op, owner, frames)
                 continue
             self._refine(op, frames)
-            is_avoided = rule.quirk and self._avoid(rule.quirk, op, frames)
+            if rule.quirk:
+                self._avoid(rule.quirk, op, frames)
             if rule.result_shape or self._static is not None:
                 self._fold_shapes(op, rule, frames)
-            is_plain = len(op.results) == 1 and not (op.regions or op.name == CAST)
-            if site and is_simple and is_plain and not (is_avoided or rule.result_shape):
-                inputs = [*map(self._patch.type_of, op.operands)] if rule.quirk else None
-                firsts[site] = types.get(op.results[0]), inputs
 
     def _refine(self, op: Op, frames: Sequence[Frame]) -> None:
         """TOSA ops take any compatible type."""
@@ -154,15 +139,15 @@ class _Refinement:
                 self._need(op, position, self._inferred(value, frames), frames)
         if op.name != CAST or self._static is not None:
             for value in op.results:
-                self._retype(value, self._inferred(value, frames))
+                self._rewriter.set_dims(value, self._inferred(value, frames))
         for value in (value for block in op.blocks() for value in block.arguments):
-            self._retype(value, self._inferred(value, frames))
+            self._rewriter.set_dims(value, self._inferred(value, frames))
         if op.name == "tosa.while_loop":
             # The custom syntax has no place for the condition's types: they are the operands'.
             pairs = zip(op.operands, op.regions[0][0].arguments, strict=True)
             for position, (operand, argument) in enumerate(pairs):
                 if operand.type == argument.type and operand.owner not in self._result.callees:
-                    self._retype(argument, self._current(operand))
+                    self._rewriter.set_dims(argument, self._current(operand))
                 else:
                     self._need(op, position, self._current(argument), frames)
 
@@ -183,7 +168,7 @@ class _Refinement:
         elif (callee := self._result.callees.get(op)) and callee.signature:
             wanted = [dims_of(written) for written in callee.signature.inputs]
             for value, dims in zip(op.results, self._result_dims(callee), strict=False):
-                self._retype(value, dims)
+                self._rewriter.set_dims(value, dims)
         for position, dims in enumerate(wanted[: len(op.operands)]):
             self._need(op, position, dims, frames)
 
@@ -191,7 +176,7 @@ class _Refinement:
         if isinstance(user.operands[position].type, TensorType):
             self._wanted[user, position] = dims, frames
 
-    def _avoid(self, quirk: Quirk, op: Op, frames: Sequence[Frame]) -> bool:
+    def _avoid(self, quirk: Quirk, op: Op, frames: Sequence[Frame]) -> None:
         """Keep valid what upstream would refuse with the new types; at best, keep the result."""
         operands = [
             self._wanted[op, position][0]
@@ -201,7 +186,7 @@ class _Refinement:
         ]
         result = self._current(op.results[0])
         if not quirk(op, operands, result):
-            return False
+            return
         before = [dims_of(value.type) for value in op.operands]
         ranked = [(None,) * len(result or ()) if dims is None else dims for dims in operands]
         for inputs, output in (
@@ -210,11 +195,10 @@ class _Refinement:
             (before, dims_of(op.results[0].type)),
         ):
             if not quirk(op, inputs, output):
-                self._retype(op.results[0], output)
+                self._rewriter.set_dims(op.results[0], output)
                 for position, dims in enumerate(inputs):
                     self._need(op, position, dims, frames)
                 break
-        return True
 
     @staticmethod
     def _entries(shape: Value, frames: Sequence[Frame]) -> Dims:
@@ -228,7 +212,7 @@ class _Refinement:
             if not isinstance(value.type, ShapeType):
                 continue
             is_constant = constant_of(value) is not None
-            is_new = any(found in self._patch.types for found in (op.operands[0], *op.results))
+            is_new = any(map(self._rewriter.is_retyped, (op.operands[0], *op.results)))
             if self._static is None and not (is_constant and is_new):
                 continue
             known = entries = self._entries(value, frames)
@@ -236,7 +220,4 @@ class _Refinement:
                 dims = self._current(op.results[0]) or entries
                 known = tuple(new or old for new, old in zip(dims, entries, strict=True))
             if None not in known and (known != entries or not is_constant):
-                self._patch.set_operand(
-                    op, position, self._patch.shape(op, [n or 0 for n in known])
-                )
-                self._replaced.update([value.owner] if is_constant else [])
+                self._rewriter.set_operand(op, position, known)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from tosalint.graph.attributes import Attribute, Elements, Number, Signature
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op, Value
-from tosalint.graph.patch import Patch
 from tosalint.graph.types import Element, OtherType, TensorType, Type, element_named
+from tosalint.rewrite.rewriter import Rewriter
 
 Change = Callable[[Element], Element]
 Convert = Callable[[Op, Number | Elements, Element], Sequence[Scalar] | None]
@@ -19,9 +19,8 @@ def values_of(op: Op) -> Iterator[Value]:
         yield from block.arguments
 
 
-def retyped(root: Op, change: Change, convert: Convert) -> tuple[Patch, list[Op]]:
-    """Also gives the ops that make or take such a tensor."""
-    patch, touched = Patch(root), []
+def retype_elements(rewriter: Rewriter, change: Change, convert: Convert) -> list[Op]:
+    """Gives the ops that make or take such a tensor."""
 
     def new_type(written: Type) -> Type:
         if isinstance(written, TensorType):
@@ -48,16 +47,18 @@ def retyped(root: Op, change: Change, convert: Convert) -> tuple[Patch, list[Op]
             return OtherType(change(element_named(value.text)).text)
         return value
 
-    for op in root.walk():
-        own = {value: new for value in values_of(op) if (new := new_type(value.type)) != value.type}
-        patch.types |= own
+    ops, touched = rewriter.walk(), []
+    types = {v: new for op in ops for v in values_of(op) if (new := new_type(v.type)) != v.type}
+    for op in ops:
         changes = {
             name: changed
             for name, value in op.attributes.items()
             if (changed := new_attribute(op, name, value)) != value
         }
         if changes:
-            patch.set_attributes(op, **changes)
-        if own or changes or any(new_type(value.type) != value.type for value in op.operands):
+            rewriter.respell(op, op.name, None, {**op.attributes, **changes})
+        if changes or not types.keys().isdisjoint([*values_of(op), *op.operands]):
             touched.append(op)
-    return patch, touched
+    for value, written in types.items():
+        rewriter.retype(value, written)
+    return touched

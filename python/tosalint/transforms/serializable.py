@@ -9,16 +9,16 @@ from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
 from tosalint.graph import numbers
 from tosalint.graph.attributes import Elements, Integers, Number, Unread
-from tosalint.graph.ops import Op, Template
-from tosalint.graph.patch import Patch
+from tosalint.graph.ops import Op
 from tosalint.graph.types import Element, TensorType, dims_of, element_named
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.registry import Registry
 from tosalint.target.check import breach
 from tosalint.target.names import ATTRIBUTE, DRAFT, VERSIONS, Target
 from tosalint.target.needs import requirements
 from tosalint.transforms.fit import plain_forms
-from tosalint.transforms.retyping import retyped
-from tosalint.transforms.wildcards import without_wildcards
+from tosalint.transforms.retyping import retype_elements
+from tosalint.transforms.wildcards import write_known_sizes
 
 
 def _stored(element: Element) -> Element:
@@ -92,9 +92,12 @@ def serializable(result: Result) -> tuple[Op, list[Finding]]:
     registry = result.registry
     if losses := list(_losses(result.root, registry)):
         return result.root, losses
-    root = plain_forms.tosa_constants(without_wildcards(result)[0].applied())[0].applied()
-    root = retyped(root, _stored, _same_bits)[0].applied()
-    root = plain_forms.without_idle_casts(root, registry)[0].applied()
+    rewriter = Rewriter(result.root, registry, result.failed)
+    write_known_sizes(rewriter, result)
+    rewriter.apply([plain_forms.use_tosa_constant])
+    retype_elements(rewriter, _stored, _same_bits)
+    rewriter.apply([plain_forms.drop_idle_cast])
+    root = rewriter.finish().root
     needs = requirements(analyse(root, registry, result.options))
     # The serializer would write f64 as f32 without a word, so a model must fit some target.
     if obstacles := [breach(op, need, frozenset()) for op, need in needs if not need.options]:
@@ -105,8 +108,6 @@ def serializable(result: Result) -> tuple[Op, list[Finding]]:
         f'#{ATTRIBUTE}<specification_version = "{version}", level = "8k", '
         "profiles = [pro_int, pro_fp], extensions = [variable]>"
     )
-    patch = Patch(root)
-    patch.set_template(
-        root, Template(root.name, {ATTRIBUTE: Unread()}, (), "generic", {ATTRIBUTE: stamp})
-    )
-    return patch.applied(), []
+    rewriter = Rewriter(root, registry)
+    rewriter.respell(root, root.name, None, {ATTRIBUTE: Unread()}, {ATTRIBUTE: stamp})
+    return rewriter.finish().root, []

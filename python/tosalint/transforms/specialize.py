@@ -3,23 +3,93 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tosalint.analysis.entry import InputShapes, entry_function, given_arguments
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.frames import Frame, by_owner, reachable
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import is_private
+from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import errors_in
+from tosalint.diagnostics.record import Diagnostic
 from tosalint.graph.attributes import SymbolName
-from tosalint.graph.ops import Op, Value
-from tosalint.graph.patch import Patch
+from tosalint.graph.constants import constant_of
+from tosalint.graph.ops import CAST, Op
 from tosalint.graph.types import TensorType
+from tosalint.reports.sizes import legal_sizes, nearest_sizes
+from tosalint.rewrite.rewriter import Patch, Rewriter
 from tosalint.rules.core.facts import Fact, Tensor, static_part
-from tosalint.transforms.casts import CAST
-from tosalint.transforms.infer import own_ops, refined
+from tosalint.transforms.checked import Checked
+from tosalint.transforms.infer import own_ops, refine
+from tosalint.transforms.strides import repair_strides
 
 
-def with_arguments(result: Result, entry: Op) -> Patch:
+def specialize(
+    model: Checked, shapes: InputShapes, name: str | None, padding: str | None = None
+) -> list[Diagnostic]:
+    """Raises RequestError for a bad request."""
+    document = model.document
+    if faults := document.faults():
+        return faults
+    if document.is_old and (contradictions := assume(model, shapes, name, padding)):
+        return contradictions
+    function = entry_function(model.result.root, name)
+    arguments, misfits = given_arguments(function, shapes)
+    if misfits:
+        return document.diagnostics(misfits)
+    result = _analysed_with(model.result, function, arguments)
+    if errors := model.shown(result.errors):
+        # If some sizes are legal, the given ones are the one mistake.
+        advice = nearest_sizes(legal_sizes(model.result, function.symbol, document)[0], shapes)
+        return model.shown([result.errors[0]._replace(help=advice)]) if advice else errors
+    trial = model.trial()
+    # The commit fails if another function calls this one with other sizes.
+    if errors := errors_in(model.verify()) or trial.commit(_with_arguments(result, function)):
+        return errors
+    static = _made_static(trial.result, _twin(function, trial.result.root))
+    warnings = model.shown(_still_dynamic(_twin(function, static.root)))
+    return model.commit(static) or model.verify() or warnings
+
+
+def assume(
+    model: Checked, shapes: InputShapes, name: str | None, padding: str | None
+) -> list[Diagnostic]:
+    """Give the arguments these shapes, even if the model then has errors."""
+    if model.document.faults():
+        return []
+    function = entry_function(model.result.root, name)
+    arguments, contradictions = given_arguments(function, shapes)
+    if contradictions:
+        return model.document.diagnostics(contradictions)
+    result = _analysed_with(model.result, function, arguments)
+    model.commit(_with_arguments(result, function), despite_errors=True)
+    # An old compiler took a remainder.
+    if model.document.is_old and (questions := repair_strides(model, padding).questions):
+        return model.document.diagnostics(questions)
+    settle(model, function.symbol)
+    return []
+
+
+def settle(model: Checked, name: str | None) -> None:
+    """Write all that is known into the types of a function and its callees."""
+    entry = entry_function(model.result.root, name)
+    model.commit(_made_static(model.result, entry), despite_errors=True)
+
+
+def _analysed_with(plain: Result, function: Op, arguments: Sequence[Fact]) -> Result:
+    return analyse(
+        plain.root, plain.registry, plain.options._replace(entries={function: arguments})
+    )
+
+
+def _twin(function: Op, root: Op) -> Op:
+    twins = (op for op in root.walk() if op.as_read is function.as_read)
+    return next(op for op in twins if op.symbol == function.symbol)
+
+
+def _with_arguments(result: Result, entry: Op) -> Patch:
     """Gives the entry the arguments of this analysis, and each call a callee for its shapes."""
-    patch, table = Patch(result.root), result.tables[entry]
+    rewriter, table = Rewriter(result.root, result.registry), result.tables[entry]
     frames = reachable(frame for frame in result.roots if frame.owner is entry)
 
     def key(frame: Frame) -> tuple[object, ...]:
@@ -36,17 +106,17 @@ def with_arguments(result: Result, entry: Op) -> Patch:
             while (name := f"{function.symbol}_{counts[function]}") in taken:
                 counts[function] += 1
             taken.add(name)
-            function = patch.duplicate(function)
-            patch.set_attributes(function, sym_name=name, sym_visibility="private")
+            function = rewriter.duplicate(function)
+            rewriter.update(function, sym_name=name, sym_visibility="private")
         functions[key(frame)] = function, name
     for frame in distinct:
         function = functions[key(frame)][0]
         twins = dict(zip(frame.owner.walk(), function.walk(), strict=True))
         for call, callee in frame.calls.items():
             if (name := functions[key(callee)][1]) != callee.owner.symbol:
-                patch.set_attributes(twins[call], callee=SymbolName(name))
-        _set_arguments(patch, function, frame.arguments)
-    return patch
+                rewriter.update(twins[call], callee=SymbolName(name))
+        _set_arguments(rewriter, function, frame.arguments)
+    return rewriter.finish()
 
 
 def _changed_in_place(result: Result, frames: Sequence[Frame]) -> set[Op]:
@@ -68,42 +138,41 @@ def _changed_in_place(result: Result, frames: Sequence[Frame]) -> set[Op]:
     return chosen
 
 
-def _set_arguments(patch: Patch, function: Op, arguments: Sequence[Fact]) -> None:
+def _set_arguments(rewriter: Rewriter, function: Op, arguments: Sequence[Fact]) -> None:
     """The users get a cast to the old type, which inference drops wherever it is needless."""
     block = next(function.blocks())
-    values = list(block.arguments)
-    for old, fact in zip(block.arguments, arguments, strict=True):
-        if isinstance(fact, Tensor) and isinstance(old.type, TensorType):
-            written = old.type.with_dims(static_part(fact))
-            if written != old.type:
-                new = values[old.index] = Value(written, block, old.index, old.name)
-                patch.substitutes[old] = patch.insert(block.ops[0], CAST, [new], old.type)
-    if values != list(block.arguments):
-        patch.arguments[block] = values
-        patch.set_signature(function, inputs=tuple(value.type for value in values))
+    for value, fact in zip(block.arguments, arguments, strict=True):
+        old = value.type
+        if (
+            isinstance(fact, Tensor)
+            and isinstance(old, TensorType)
+            and static_part(fact) != old.dims
+        ):
+            uses = rewriter.uses(value)
+            rewriter.set_dims(value, static_part(fact))
+            cast = rewriter.before(block.ops[0]).tensor_cast(value, old)
+            for user, position in uses:
+                rewriter.set_operand(user, position, cast)
+    rewriter.set_signature(function, inputs=map(rewriter.type_of, block.arguments))
 
 
-def made_static(result: Result, entry: Op) -> Patch:
+def _made_static(result: Result, entry: Op) -> Patch:
     """Refines the entry and its callees, and erases the shape arithmetic that is now done."""
     everywhere = by_owner(reachable(result.roots))
     owners = by_owner(reachable(everywhere[entry]))
-    patch = refined(result, convert_results=True, static=owners)
-    inside = {op for owner in owners for op in own_ops(owner, everywhere)}
-
-    def may_go(op: Op) -> bool:
-        rule = result.registry.of(op)
-        if rule is None or op not in inside:
-            return False
-        if rule.role == "assertion":
-            makers = [value.owner for value in patch.operands_of(op)]
-            return all(isinstance(maker, Op) and not maker.operands for maker in makers)
-        return rule.makes_shape or op.name == CAST or (rule.is_tosa and rule.role == "constant")
-
-    patch.erase_unused(may_go)
-    return patch
+    rewriter = Rewriter(result.root, result.registry)
+    refine(rewriter, result, convert_results=True, static=owners)
+    for op in (op for owner in owners for op in own_ops(owner, everywhere)):
+        if (rule := result.registry.of(op)) is None:
+            continue
+        if rule.role == "assertion" and all(map(constant_of, rewriter.current(op).operands)):
+            rewriter.erase(op)
+        elif rule.makes_shape or op.name == CAST or (rule.is_tosa and rule.role == "constant"):
+            rewriter.erase_if_dead(op)
+    return rewriter.finish()
 
 
-def still_dynamic(function: Op) -> list[Finding]:
+def _still_dynamic(function: Op) -> list[Finding]:
     for op in (op for op in function.walk() if op.name != CAST):
         arguments = [value for block in op.blocks() for value in block.arguments]
         for role, values in (("argument", arguments), ("result", op.results)):

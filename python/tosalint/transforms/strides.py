@@ -10,10 +10,10 @@ from tosalint.analysis.result import Result
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import RequestError
-from tosalint.graph.attributes import Integers
 from tosalint.graph.ops import MODULE, Op, Value
-from tosalint.graph.patch import Patch
-from tosalint.graph.types import Dims, TensorType
+from tosalint.graph.types import Dims
+from tosalint.rewrite.builder import Builder
+from tosalint.rewrite.rewriter import Patch, Rewriter
 from tosalint.rules.core.facts import sizes_in
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Edit
@@ -26,7 +26,7 @@ from tosalint.rules.tosa.stride_repair import (
     stated_mode,
 )
 from tosalint.solver.solver import causes_of
-from tosalint.transforms.wildcards import joined_shape
+from tosalint.transforms.checked import Checked
 
 PADDINGS = {"same": SAME, "fixed": FLOOR}
 _TENSORFLOW_MARKS = ("tf.", "tfl.", "tf_saved_model.")
@@ -49,31 +49,34 @@ def check_padding(padding: str | None) -> str | None:
     return padding
 
 
-def repaired(root: Op, repairs: Sequence[Repair]) -> Patch:
-    patch = Patch(root)
+def repair_strides(model: Checked, padding: str | None) -> Plan:
+    """Changes nothing if the model does not show how it pads. Other errors stay."""
+    plan = Plan([], []) if model.document.faults() else plan_repairs(model.result, padding)
+    if plan.repairs and not plan.questions:
+        model.commit(repaired(model.result, plan.repairs), despite_errors=True)
+    return plan
+
+
+def repaired(result: Result, repairs: Sequence[Repair]) -> Patch:
+    rewriter = Rewriter(result.root, result.registry)
     for site, edit in repairs:
-        op = site.op
-        if edit.pad and edit.pad_is_operand:
-            patch.set_operand(op, site.operand_index["pad"], patch.shape(op, edit.pad))
-        elif edit.pad:
-            patch.set_attributes(op, pad=Integers(edit.pad, 64))
-        if any(edit.cuts):
-            start = patch.shape(op, [0] * len(edit.kept[0]))
-            for position, dims in enumerate(edit.kept):  # the input and its scale come first
-                value = op.operands[position]
-                assert isinstance(value.type, TensorType)
-                operands = (value, start, _size(patch, op, value, dims, (0, *edit.cuts, 0)))
-                kept = patch.insert(op, "tosa.slice", operands, value.type.with_dims(dims))
-                patch.set_operand(op, position, kept)
-    return patch
+        op, new = site.op, rewriter.before(site.op)
+        if edit.pad:
+            rewriter.update(op, pad=edit.pad)
+        for position, dims in enumerate(edit.kept if any(edit.cuts) else ()):
+            value, start = op.operands[position], new.shape([0] * len(dims))  # or the input's scale
+            kept = new.slice(value, start, _size(new, value, dims, (0, *edit.cuts, 0)))
+            rewriter.set_operand(op, position, kept)
+    return rewriter.finish()
 
 
-def _size(patch: Patch, op: Op, value: Value, dims: Dims, cuts: Sequence[int]) -> Value:
-    if all(dim is not None or not cut for dim, cut in zip(dims, cuts, strict=True)):
-        return patch.shape(op, [dim or -1 for dim in dims])
+def _size(new: Builder, value: Value, dims: Dims, cuts: Sequence[int]) -> Value:
+    pairs = list(zip(dims, cuts, strict=True))
+    if all(dim or not cut for dim, cut in pairs):
+        return new.shape(dims)
     # A size of -1 runs to the end, so a cut from a dynamic dim has to be computed.
-    joined = joined_shape(patch, op, [(value, axis) for axis in range(len(dims))])
-    return patch.insert(op, "tosa.sub_shape", [joined, patch.shape(op, cuts)], joined.type)
+    whole = [dim + cut if dim else (value, axis) for axis, (dim, cut) in enumerate(pairs)]
+    return new.sub_shape(whole, cuts)
 
 
 def plan_repairs(plain: Result, padding: str | None = None) -> Plan:

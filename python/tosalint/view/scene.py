@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from tosalint.graph.ops import MODULE, Block, Op, Value
+from tosalint.graph.ops import CAST, MODULE, Block, Op, Value
 from tosalint.reports.costs import stored_values
 from tosalint.reports.module_shapes import ModuleShapes
-from tosalint.transforms.casts import CAST
 
 _MOST_STARTS = 6
 _REGION_NAMES = {"tosa.cond_if": ("then", "else"), "tosa.while_loop": ("condition", "body")}

@@ -9,13 +9,16 @@ from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.errors import DiagnosticError, errors_in
+from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.diagnostics.text import counted
 from tosalint.driver.documents.files import read_source
 from tosalint.driver.driver import Driver
 from tosalint.driver.opening import check_pieces, check_source, open_pieces
 from tosalint.syntax.streaming import read_text
+from tosalint.transforms.fit.steps import fit
+from tosalint.transforms.specialize import settle
+from tosalint.transforms.strides import repair_strides
 
 
 class _Change(NamedTuple):
@@ -29,11 +32,13 @@ def _fixed(driver: Driver) -> Iterator[_Change]:
     document, settings = driver.document, driver.settings
     if document.is_old:
         yield _Change(f"{document.position(document.root).path}: upgraded to TOSA 1.0", 0)
-    for site, edit in driver.fix_strides():
+    repairs, questions = repair_strides(driver, settings.padding)
+    raise_for_errors(document.diagnostics(questions))
+    for site, edit in repairs:
         yield _Change(f"{document.position(site.op)}: fixed '{site.op.name}': {edit}", 1)
     if settings.input_shapes:
-        driver.settle(settings.function)
-    for what, ops, caveat in driver.fit().changes:
+        settle(driver, settings.function)
+    for what, ops, caveat in fit(driver, settings.target):
         line = f"{document.position(ops[0])}: {what} in {counted(len(ops), 'op')}"
         yield _Change(f"{line}; {caveat}" if caveat else line, len(ops), bool(caveat))
 

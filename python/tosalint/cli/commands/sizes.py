@@ -1,22 +1,23 @@
 """`tosalint sizes`."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.machine import Json, diagnostic_json, note_json
 from tosalint.driver.opening import open_module
 from tosalint.reports.formulas import spell_shape
-from tosalint.reports.sizes import FunctionSizes
+from tosalint.reports.sizes import FunctionSizes, legal_sizes
 
 
 def _as_json(function: FunctionSizes) -> Json:
     dims = [
-        {**vars(dim), "reasons": [note_json(reason) for reason in dim.reasons]}
+        {**asdict(dim), "reasons": [note_json(reason) for reason in dim.reasons]}
         for dim in function.dims
     ]
     diagnostics = [diagnostic_json(diagnostic) for diagnostic in function.diagnostics]
-    return {**vars(function), "dims": dims, "diagnostics": diagnostics}
+    return {**asdict(function), "dims": dims, "diagnostics": diagnostics}
 
 
 def _print(function: FunctionSizes) -> None:
@@ -42,7 +43,7 @@ def _print(function: FunctionSizes) -> None:
 
 def run(options: Namespace) -> int:
     with open_module(options.file, settings_for(options, options.file)) as (_, driver):
-        functions = driver.sizes(options.function)
+        functions = legal_sizes(driver.result, options.function, driver.document)
         complain(driver.age())
     if options.format == "json":
         print_json({"functions": [_as_json(function) for function in functions]})

@@ -8,12 +8,13 @@ from tosalint.cli.rewriting import write_module
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.errors import errors_in
 from tosalint.driver.opening import open_module
+from tosalint.transforms.specialize import specialize
 
 
 def run(options: Namespace) -> int:
     shapes = parse_input_shapes(options.input_shape or [])
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        found = driver.specialize(shapes, options.function)
+        found = specialize(driver, shapes, options.function)
         complain(found)
         if errors_in(found):
             return 1

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from tosalint.analysis.entry import parse_input_shapes
+from tosalint.analysis.entry import entry_points, parse_input_shapes
 from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
@@ -13,8 +13,10 @@ from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.driver.documents.files import read_source
 from tosalint.driver.driver import Driver
 from tosalint.driver.opening import in_order, open_pieces, require_one
+from tosalint.driver.upgrading import upgrade
 from tosalint.graph.types import TensorType
-from tosalint.reports.sizes import entry_points
+from tosalint.reports.sizes import legal_sizes
+from tosalint.transforms.specialize import specialize
 
 _ROUNDING = re.compile(r"'tosa\.\w*(conv|pool|resize)")
 
@@ -25,7 +27,7 @@ def _lost_sizes(driver: Driver) -> Iterator[str]:
     types = (type for f in functions if f.signature for type in f.signature.inputs)
     if all(type.is_static for type in types if isinstance(type, TensorType)):
         return
-    for function in driver.sizes(None):
+    for function in legal_sizes(driver.result, None, driver.document):
         for dim in function.dims:
             if any(_ROUNDING.search(reason.message) for reason in dim.reasons) and dim.step > 1:
                 yield f"@{function.name}, argument {dim.arg}, dim {dim.axis}, {dim}"
@@ -41,9 +43,9 @@ def run(options: Namespace) -> int:
         if shapes:
             require_one(source, len(opened), "an input shape is for one")
         drivers = [driver for _, driver in opened]
-        raise_for_errors(e for d in drivers for e in in_order(d.upgrade() or d.errors()))
+        raise_for_errors(e for d in drivers for e in in_order(upgrade(d) or d.errors()))
         if shapes:
-            raise_for_errors(drivers[0].specialize(shapes, options.function))
+            raise_for_errors(specialize(drivers[0], shapes, options.function, settings.padding))
         limits = [line for driver in drivers for line in _lost_sizes(driver)]
         rewritten = Rewritten(source, opened)
         rewritten.deliver(options)

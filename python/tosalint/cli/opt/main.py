@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn, get_args
 from tosalint import __version__
 from tosalint.cli.opt.flags import FLAGS, HELP, Flags, parse_flags
 from tosalint.cli.output import complain, say, write_output
-from tosalint.cli.process import launch
+from tosalint.cli.process.launch import launch
 from tosalint.cli.rewriting import binary_kind, require_one_module
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.errors import DiagnosticError, RequestError

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Container, Iterable, Sequence
+from typing import TYPE_CHECKING, Protocol
 
 from tosalint.analysis.findings import Finding, Waived
+from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
@@ -14,9 +15,14 @@ from tosalint.rules.core.registry import Registry
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
-    from tosalint.driver.documents.waivers import Waivers
 
 WAIVER_MARK = "tosalint:"
+
+
+class Waivers(Protocol):
+    def covers(self, line: int | None, code: Code) -> bool: ...
+
+    def unused(self, unchecked: Container[str]) -> Iterable[Diagnostic]: ...
 
 
 class Document(ABC):
@@ -25,6 +31,8 @@ class Document(ABC):
     waivers: Waivers | None = None
     is_old = False
     """Whether it was from before TOSA 1.0 when it was opened."""
+    age: Finding | None = None
+    """The warning that says so."""
     respells = False
     """Whether its `stale_ops` are to be written in today's spelling, though it is not old."""
     unwritable: Sequence[Finding] = ()

@@ -34,9 +34,9 @@ class TextDocument(Document):
         self._unchanged, self._rejected, self._unknown = self._ask_upstream()
         self._root = self._unchanged
         if WAIVER_MARK in self.reader.text:
-            from tosalint.driver.documents.waivers import Waivers
+            from tosalint.driver.documents.waivers import WaiverComments
 
-            self.waivers = Waivers(piece, self.reader)
+            self.waivers = WaiverComments(piece, self.reader)
 
     @property
     def root(self) -> Op:

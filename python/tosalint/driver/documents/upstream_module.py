@@ -20,14 +20,12 @@ from tosalint.syntax.spelling import spell_string
 
 
 class UpstreamModule(LiveDocument):
-    def __init__(
-        self, text: TextDocument, context: Mlir, with_locations: bool, root: Op | None = None
-    ) -> None:
+    def __init__(self, text: TextDocument, context: Mlir, with_locations: bool) -> None:
         """Without its own locations, each op can be traced to the text. Raises DiagnosticError."""
         text.require_writable()
         self.text, reader, self.waivers = text, text.reader, text.waivers
         self._printer = Printer(reader, self._spell_place if with_locations else None)
-        printed = self._printer.text(root or text.root)
+        printed = self._printer.text(text.root)
         try:
             chunks = reader.weights.refilled(printed + self._printer.sections(external=False))
             self._parsed = parse_unverified(chunks, context)

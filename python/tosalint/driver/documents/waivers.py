@@ -22,7 +22,7 @@ class _Waiver(NamedTuple):
     name: str
 
 
-class Waivers:
+class WaiverComments:
     """They go by the line of an op's name, which also holds for a module made from the text."""
 
     def __init__(self, piece: Piece, reader: Reader) -> None:

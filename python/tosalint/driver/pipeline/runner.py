@@ -15,7 +15,6 @@ from tosalint.driver.driver import Driver
 from tosalint.driver.opening import in_order
 from tosalint.driver.pipeline.instrumentation import Instrumentation
 from tosalint.driver.pipeline.steps import Step
-from tosalint.driver.repeats import Repeats
 from tosalint.driver.settings.values import Settings
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
@@ -110,9 +109,6 @@ class _Run:
         if is_foreign and is_plain and self._context.allow_unregistered_dialects:
             # Upstream cannot parse the custom syntax of a dialect that it lacks.
             return self._edited_text()
-        is_bare = not later and output._replace(syntax=None) == Output()
-        if is_bare and not self._checks.round_trip and (chunks := self._abridged_run(driver)):
-            return chunks
         live = self._placed_run(driver, later)
         if live is None or (self._checks.round_trip and not self._passes(_round_trip(live))):
             return None
@@ -128,26 +124,6 @@ class _Run:
         action = step.work
         assert callable(action)
         return self._instruments.around(step.name, lambda: passes(action(driver)), printed)
-
-    def _abridged_run(self, driver: Driver) -> Iterable[bytes] | None:
-        """None unless the graph repeats itself, and upstream finds nothing at all in it."""
-        syntax = self._output.syntax or self._text.syntax
-        if syntax == "generic" or driver.result.failed:
-            return None
-        repeats = Repeats(self._text.root, self._text.registry)
-        if repeats.root is None:
-            return None
-        # A context renames a resource whose name it has seen before.
-        context = new_context(self._context.allow_unregistered_dialects)
-        try:
-            with self._instruments.timing("Parser"):
-                live = UpstreamModule(self._text, context, False, repeats.root)
-        except DiagnosticError:
-            return None
-        with self._instruments.timing("Verifier"):
-            if live.objections(()) or live.unaccepted:
-                return None
-        return repeats.refilled(live.as_text(syntax))
 
     def _edited_text(self) -> Iterable[bytes]:
         source, start, end = self._text.piece[:3]

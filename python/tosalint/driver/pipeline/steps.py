@@ -1,6 +1,7 @@
 """Pipelines that mix tosalint's passes with upstream's, which `PassManager.parse` cannot."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,10 +11,12 @@ from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.diagnostics.text import listed
 from tosalint.driver.driver import Driver
+from tosalint.driver.upgrading import upgrade
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.upstream.passes import pass_manager
 from tosalint.target.check import target_findings
+from tosalint.transforms.infer import infer
 
 Action = Callable[[Driver], list[Diagnostic]]
 
@@ -39,7 +42,7 @@ def parse_flag_value(name: str, value: str | None) -> bool:
 def _infer(options: dict[str, list[str]]) -> Action:
     name = "convert-function-boundaries"
     convert = name in options and parse_flag_value(name, options[name][-1])
-    return lambda driver: driver.infer(convert)
+    return lambda driver: infer(driver, convert)
 
 
 def _request(options: dict[str, list[str]]) -> tuple[dict[int, Dims], str | None]:
@@ -51,25 +54,36 @@ def _request(options: dict[str, list[str]]) -> tuple[dict[int, Dims], str | None
 
 
 def _specialize(options: dict[str, list[str]]) -> Action:
+    from tosalint.transforms.specialize import specialize
+
     shapes, function = _request(options)
-    return lambda driver: driver.specialize(shapes, function)
+    return lambda driver: specialize(driver, shapes, function)
 
 
 def _resize(options: dict[str, list[str]]) -> Action:
     from tosalint.transforms.resize.readings import Choices
-    from tosalint.transforms.resize.steps import resize_pass
+    from tosalint.transforms.resize.steps import resize
 
     lists = (",".join(options.get(name, ())) for name in ("padding", "pooling", "assume"))
-    return resize_pass(*_request(options), Choices.parse(*lists))
+    request = *_request(options), Choices.parse(*lists)
+
+    def run(driver: Driver) -> list[Diagnostic]:
+        report = resize(driver, *request)
+        for line in report.note_lines():  # a pipeline has no other place for them
+            print(line, file=sys.stderr)
+        return list(report.diagnostics)
+
+    return run
 
 
 def _fix_strides(options: dict[str, list[str]]) -> Action:
-    from tosalint.transforms.strides import check_padding
+    from tosalint.transforms.strides import check_padding, repair_strides
 
     padding = check_padding([None, *options.get("padding", [])][-1])
 
     def run(driver: Driver) -> list[Diagnostic]:
-        return driver.try_to_fix_strides(padding) or driver.errors()
+        questions = repair_strides(driver, padding).questions
+        return driver.document.diagnostics(questions) or driver.errors()
 
     return run
 
@@ -92,7 +106,7 @@ PASSES = {
     "tosalint-specialize": _Pass(_specialize, ["input-shape", "function"]),
     "tosalint-resize": _Pass(_resize, ["input-shape", "function", "padding", "pooling", "assume"]),
     "tosalint-fix-strides": _Pass(_fix_strides, ["padding"]),
-    "tosalint-upgrade": _Pass(lambda _: Driver.upgrade),
+    "tosalint-upgrade": _Pass(lambda _: upgrade),
 }
 
 

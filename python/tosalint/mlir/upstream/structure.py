@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from tosalint.graph.attributes import Elements, Unread
+from tosalint.graph.copying import copied
 from tosalint.graph.ops import Op, Value
-from tosalint.graph.patch import Patch
 from tosalint.graph.types import UNKNOWN, Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.locations import parser_line
@@ -76,15 +76,12 @@ def _seen_regions(op: Op, twin: Op) -> list[bool]:
 
 def explained(root: Op, found: Mapping[int, Explanation]) -> Op:
     """A copy of the graph in which these ops have their attributes, types and regions."""
-    patch = Patch(root)
-    for op in root.walk() if found else ():
-        if op.number in found:
-            patch.set_template(op, found[op.number].template)
-    copy = patch.applied()
-    # A patch adds no regions, and an op that it retypes is opaque again.
-    for op in copy.walk() if found else ():
-        if explanation := found.get(op.as_read.number):
-            seen = iter(op.regions)
+    if not found:
+        return root
+    copy: Op = copied(root)[root]
+    for op in copy.walk():
+        if explanation := found.get(op.number):
+            op.template, seen = explanation.template, iter(op.regions)
             op.regions = [next(seen) if is_seen else [] for is_seen in explanation.are_seen]
             _take_types(op.results, op.template.result_types)
             for region, blocks in zip(op.regions, explanation.arguments, strict=False):

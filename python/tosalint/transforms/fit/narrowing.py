@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from math import isfinite
 
-from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
 from tosalint.graph import numbers
 from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.numbers import Scalar
-from tosalint.graph.ops import Op
-from tosalint.graph.patch import Patch
+from tosalint.graph.ops import CAST, Op
 from tosalint.graph.types import Element, element_named
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.data import Constant
-from tosalint.rules.core.registry import Registry
-from tosalint.transforms.casts import CAST
-from tosalint.transforms.retyping import retyped
+from tosalint.transforms.retyping import retype_elements
 
 
 def _changes(value: Scalar, element: Element) -> bool:
@@ -25,17 +22,15 @@ def _changes(value: Scalar, element: Element) -> bool:
     return isfinite(value) and (not isfinite(rounded) or (rounded == 0) != (value == 0))
 
 
-def narrowed(
-    root: Op, registry: Registry, wide: str, narrow: str
-) -> tuple[Patch, list[Op], list[Finding]]:
-    """Also gives the ops that change, and those that cannot."""
-    refusals: list[Finding] = []
-    element = element_named(narrow)
+def narrow(rewriter: Rewriter, wide: str, narrower: str) -> str:
+    """Refuses the ops that cannot change. Gives the text of its note."""
+    what = f"narrowed {wide} to {narrower}"
+    element = element_named(narrower)
 
     def refuse(op: Op, why: str) -> None:
         help = "choose a target with the extension int64" if element.is_integer else None
-        message = f"keeps {wide} from being narrowed to {narrow}: {why}"
-        refusals.append(Finding(op, Code.CANNOT_FIT, message, help=help))
+        message = f"keeps {wide} from being narrowed to {narrower}: {why}"
+        rewriter.refuse(op, Code.CANNOT_FIT, message, help)
 
     def convert(op: Op, found: Number | Elements, new: Element) -> Sequence[Scalar] | None:
         if isinstance(found, Number):  # a bound beyond the narrow type bounds nothing
@@ -52,13 +47,13 @@ def narrowed(
             return [numbers.nearest_float(value, new) for value in found.stored]
         return None
 
-    patch, touched = retyped(root, lambda old: element if old.text == wide else old, convert)
-    for op in touched:
-        rule = registry.of(op)
+    for op in retype_elements(rewriter, lambda old: element if old.text == wide else old, convert):
+        rewriter.note(what, op)
+        rule = rewriter.registry.of(op)
         if op.is_function or (rule and rule.role in ("call", "terminator")) or op.name == CAST:
             continue
         if rule is None or not rule.is_tosa or rule.role == "external":
             refuse(op, "tosalint does not know what it computes")
         elif rule.counts_bits:
             refuse(op, "its result depends on the width")
-    return patch, touched, refusals
+    return what

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from tosalint.analysis.findings import Finding
-from tosalint.analysis.result import Result
+from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
-from tosalint.graph.patch import Patch
-from tosalint.target.names import DRAFT, Target
+from tosalint.rewrite.rewriter import Rewriter
+from tosalint.target.check import target_of
+from tosalint.target.names import DRAFT, Choice
+from tosalint.transforms.checked import Checked
 from tosalint.transforms.fit import plain_forms
-from tosalint.transforms.fit.narrowing import narrowed
-from tosalint.transforms.fit.powers import defined_powers
-from tosalint.transforms.wildcards import without_wildcards
+from tosalint.transforms.fit.narrowing import narrow
+from tosalint.transforms.fit.powers import define_power
+from tosalint.transforms.wildcards import write_known_sizes
 
 _NARROWING = {
     ("f64", "f32"): "they now have the precision of f32",
@@ -23,41 +24,30 @@ class Change(NamedTuple):
     what: str
     ops: list[Op]
     caveat: str | None = None
+    """What the change loses."""
 
 
-class Fitted(NamedTuple):
-    root: Op
-    changes: list[Change]
-    refusals: list[Finding]
-
-
-def fitted(result: Result, target: Target) -> Fitted:
-    root, registry, parts = result.root, result.registry, target.parts
-    changes: list[Change] = []
-
-    def step(what: str, patch: Patch, ops: list[Op], caveat: str | None = None) -> Op:
-        changes.extend([Change(what, ops, caveat)] if ops else [])
-        return patch.applied()
-
-    root = step("wrote the size for a -1", *without_wildcards(result))
-    root = step("turned arith.constant into tosa.const", *plain_forms.tosa_constants(root))
-    for (wide, narrow), caveat in _NARROWING.items():
+def fit(model: Checked, choice: Choice | None) -> list[Change]:
+    """A model with errors stays as it is. Raises DiagnosticError."""
+    target = target_of(model.result.root, choice) if choice else None
+    if target is None or model.errors():
+        return []
+    result, parts, caveats = model.result, target.parts, {}
+    rewriter = Rewriter(result.root, result.registry, result.failed)
+    write_known_sizes(rewriter, result)
+    rewriter.apply([plain_forms.use_tosa_constant])
+    for (wide, narrower), caveat in _NARROWING.items():
         if not (wide == "i64" and "int64" in parts):
-            patch, ops, refusals = narrowed(root, registry, wide, narrow)
-            if refusals:
-                return Fitted(result.root, [], refusals)
-            names = [
-                f"@{op.symbol}"
-                for op in ops
-                if op.is_function and op.template is not patch.template_of(op)
-            ]
-            caveat += f", and the signature of {listed(names)} has changed" if names else ""
-            root = step(f"narrowed {wide} to {narrow}", patch, ops, caveat)
-    root = step("removed a cast that does nothing", *plain_forms.without_idle_casts(root, registry))
-    root = step("defined pow for a negative base", *defined_powers(root, registry))
-    root = step("turned clamp into maximum and minimum", *plain_forms.without_wide_clamps(root))
+            before = {op: op.signature for op in rewriter.walk() if op.is_function}
+            what = narrow(rewriter, wide, narrower)
+            raise_for_errors(model.document.diagnostics(rewriter.refusals))
+            names = [f"@{op.symbol}" for op, old in before.items() if op.signature != old]
+            caveats[what] = caveat + f", and the signature of {listed(names)} has changed" * any(
+                names
+            )
+    for found in (plain_forms.drop_idle_cast, define_power, plain_forms.split_wide_clamp):
+        rewriter.apply([found])
     if DRAFT not in parts and "pro_int" in parts:
-        root = step(
-            "cast i1 to a float through i8", *plain_forms.flags_through_bytes(root, registry)
-        )
-    return Fitted(root, changes, [])
+        rewriter.apply([plain_forms.cast_flag_through_byte])
+    raise_for_errors(model.commit(patch := rewriter.finish()))
+    return [Change(what, ops, caveats.get(what)) for what, ops in patch.notes.items()]

@@ -11,7 +11,7 @@ from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
-from tosalint.transforms.resize.editor import Editor
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.transforms.resize.model import sizes_of
 from tosalint.transforms.resize.readings import Answer, Choices, Picks, Question, Reader, Reading
 from tosalint.transforms.resize.refusal import RefusalError, UnknownError
@@ -23,12 +23,12 @@ _MOST_REMARKS = 3
 
 class _Trial(NamedTuple):
     reader: Reader
-    outcome: Editor | RefusalError
+    outcome: Rewriter | RefusalError
 
     @property
     def may_work(self) -> bool:
         """In the framework, even if the graph does not tell what that computes."""
-        return isinstance(self.outcome, Editor | UnknownError)
+        return isinstance(self.outcome, Rewriter | UnknownError)
 
     def alternatives(self) -> dict[tuple[Question, Reading], list[Op]]:
         found = defaultdict(list)
@@ -72,15 +72,15 @@ class QuestionsError(Exception):
 
 
 class Inquiry(NamedTuple):
-    run: Callable[[Reader], Editor]
+    run: Callable[[Reader], Rewriter]
     """One run through the model. Raises RefusalError."""
     choices: Choices
     line_of: Callable[[Op], int]
 
-    def settled(self) -> Editor:
+    def settled(self) -> Rewriter:
         """Raises RefusalError if no reading works, and QuestionsError if several do."""
         base = self._first_working()
-        assert isinstance(base.outcome, Editor)
+        assert isinstance(base.outcome, Rewriter)
         if not self.choices.takes_usual and (questions := self._open_questions(base)):
             raise QuestionsError(questions)
         for (question, op), fork in base.reader.forks.items():
@@ -93,7 +93,7 @@ class Inquiry(NamedTuple):
         return base.outcome
 
     def usual_works(self) -> bool:
-        return isinstance(self._trial({}).outcome, Editor)
+        return isinstance(self._trial({}).outcome, Rewriter)
 
     def _trial(self, picks: Picks) -> _Trial:
         reader = Reader(self.choices, self.line_of, picks)
@@ -112,11 +112,11 @@ class Inquiry(NamedTuple):
 
     def _first_working(self) -> _Trial:
         usual = self._trial({})
-        if isinstance(usual.outcome, Editor):
+        if isinstance(usual.outcome, Rewriter):
             return usual
         repairs = list(self._repairs(usual, None))
         for reading, trial in repairs:
-            if isinstance(trial.outcome, Editor):
+            if isinstance(trial.outcome, Rewriter):
                 if len(repairs) == 1 and not (reading.is_rare or usual.may_work):
                     return trial
                 usual.outcome.advise(f"if {reading.meaning}, say {_flag([(reading, None)])}")

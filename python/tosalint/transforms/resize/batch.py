@@ -7,14 +7,13 @@ from math import prod
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import TensorType
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.batching import Batching
 from tosalint.transforms.resize.batch_tensors import BatchTensors
 from tosalint.transforms.resize.constants import MOST_ELEMENTS
-from tosalint.transforms.resize.editor import Editor
 from tosalint.transforms.resize.model import Model, Sizes, axis_of, body_of, sizes_of
 from tosalint.transforms.resize.refusal import RefusalError
 from tosalint.transforms.resize.samples import batched, condition_of, variable_of
-from tosalint.transforms.wildcards import axis_attribute
 
 _MOST_RANK = 6
 """That of the level 8K. To stay within it, dims are merged where the batch needs an axis."""
@@ -36,16 +35,16 @@ def _merged(sizes: Sizes, groups: Groups) -> Sizes:
     return tuple(prod(sizes[axis] for axis in group) for group in groups)
 
 
-def stacked_model(model: Model, arguments: Sequence[int], batch: int | None) -> Editor:
+def stacked_model(model: Model, arguments: Sequence[int], batch: int | None) -> Rewriter:
     """Raises RefusalError."""
     return _Batcher(model, arguments, batch).run()
 
 
 class _Batcher:
     def __init__(self, model: Model, arguments: Sequence[int], batch: int | None) -> None:
-        self._model, self._editor = model, Editor(model)
+        self._model, self._rewriter = model, model.rewriter()
         self._varying = batched(model, arguments)
-        self._tensors = BatchTensors(self._editor, batch, self._varying)
+        self._tensors = BatchTensors(model, self._rewriter, batch, self._varying)
         self._rules: dict[Batching | None, Callable[[Op], None]] = {
             "elementwise": self._elementwise,
             "rows": self._rows,
@@ -60,8 +59,8 @@ class _Batcher:
             "gather": self._gather,
         }
 
-    def run(self) -> Editor:
-        model, editor = self._model, self._editor
+    def run(self) -> Rewriter:
+        model, rewriter = self._model, self._rewriter
         for op in model.ops:
             for block in op.blocks():
                 self._define(block.arguments)
@@ -79,11 +78,11 @@ class _Batcher:
             elif not op.is_function and self._sees_batch(op):
                 self._op(op)
         for function in model.functions:
-            editor.retype_function(function)
+            rewriter.restate_signature(function)
         for op in model.result.root.walk():
             if "var_shape" in op.attributes and op.symbol in self._varying:
                 self._variable(op)
-        return editor
+        return rewriter
 
     def _sees_batch(self, op: Op) -> bool:
         return any(value in self._varying for inner in op.walk() for value in inner.operands)
@@ -94,15 +93,14 @@ class _Batcher:
         if rule and varying <= set(self._model.data(op)):
             rule(op)
         elif op.name == "builtin.unrealized_conversion_cast" and _keeps_type(op):
-            self._editor.patch.bypass(op)
-            self._editor.patch.types[op.results[0]] = self._editor.patch.type_of(op.operands[0])
+            self._rewriter.replace(op, op.operands[0])
         else:
             self._sample_by_sample(op)
 
     def _define(self, values: Sequence[Value]) -> None:
         for value in values:
             if value in self._varying:
-                self._editor.retype(value, self._tensors.folded(sizes_of(value)))
+                self._rewriter.set_dims(value, self._tensors.folded(sizes_of(value)))
 
     def _hand_over(self, op: Op, targets: Sequence[Value]) -> None:
         self._tensors.fold(op, [n for n, target in enumerate(targets) if target in self._varying])
@@ -112,7 +110,7 @@ class _Batcher:
         if parent is self._model.function:
             self._tensors.fold(op, range(len(op.operands)))
             if any(prod(sizes_of(value)[:1]) > 1 for value in op.operands):
-                self._editor.note(
+                self._rewriter.note(
                     "joined the samples along dim 0 of a result, though it is not 1", op
                 )
         elif parent.is_function:
@@ -121,10 +119,9 @@ class _Batcher:
             self._hand_over(op, parent.results)
         elif condition_of(self._model, parent) in self._varying:
             flags = self._tensors.view(op, op.operands[0], self._tensors.apart(()))
-            anyone = self._editor.add(
-                op, "tosa.reduce_any", [flags], (1,), {"axis": axis_attribute(0)}
-            )
-            self._tensors.give(op, 0, self._editor.reshape(op, anyone, sizes_of(op.operands[0])))
+            new = self._rewriter.before(op)
+            anyone = new.reshape(new.reduce_any(flags, axis=0), sizes_of(op.operands[0]))
+            self._rewriter.set_operand(op, 0, anyone)
 
     def _state(self, op: Op) -> None:
         if variable_of(op) in self._varying:
@@ -136,9 +133,7 @@ class _Batcher:
         if (batch := self._tensors.batch) is None:
             raise RefusalError(op, "holds a state for each sample, so the batch must be static")
         dims = self._tensors.folded(tuple(shape.integers() or ()))
-        self._editor.patch.set_attributes(
-            op, var_shape=Elements.listing([dim or 0 for dim in dims])
-        )
+        self._rewriter.update(op, var_shape=Elements.listing([dim or 0 for dim in dims]))
         if isinstance(initial, Elements):
             one = list(initial.stored or ())
             if not one or (len(one) > 1 and len(one) * batch > MOST_ELEMENTS):
@@ -147,8 +142,8 @@ class _Batcher:
                 )
             values = one * batch if len(one) > 1 else one
             repeated = Elements(initial.type.with_dims(dims), lambda: values)
-            self._editor.patch.set_attributes(op, initial_value=repeated)
-        self._editor.note("gave each sample a state of its own", op)
+            self._rewriter.update(op, initial_value=repeated)
+        self._rewriter.note("gave each sample a state of its own", op)
 
     def _folded(self, op: Op) -> None:
         self._tensors.fold(op, self._model.data(op))
@@ -167,13 +162,15 @@ class _Batcher:
         for position in self._model.data(op):
             sizes = _merged(sizes_of(value := op.operands[position]), groups)
             if may_broadcast and value not in self._varying:
-                tensors.give(op, position, tensors.view(op, value, (1, *sizes)))
+                self._rewriter.set_operand(op, position, tensors.view(op, value, (1, *sizes)))
             else:
-                tensors.give(op, position, tensors.stacked(op, value, tensors.apart(sizes)))
+                self._rewriter.set_operand(
+                    op, position, tensors.stacked(op, value, tensors.apart(sizes))
+                )
         is_dropped = self._model.kind(op) == "search"
         for value in op.results:
             sizes = _merged((1,) * is_dropped + sizes_of(value), groups)
-            self._editor.retype(value, tensors.apart(sizes[is_dropped:]))
+            self._rewriter.set_dims(value, tensors.apart(sizes[is_dropped:]))
 
     def _rows(self, op: Op) -> None:
         if len(sizes_of(op.results[0])) > 1:
@@ -205,11 +202,11 @@ class _Batcher:
             self._folded(op)
         else:
             self._apart(op, _groups([axis > 0 for axis in range(len(sizes_of(op.operands[0])))]))
-            self._editor.patch.set_attributes(op, axis=axis_attribute(1))
+            self._rewriter.update(op, axis=1)
 
     def _listed(self, op: Op, name: str, neutral: Sizes) -> None:
         """For an op with a list whose `neutral` entries leave an axis alone."""
-        editor = self._editor
+        rewriter = self._rewriter
         before, after = sizes_of(op.operands[0]), sizes_of(op.results[0])
         if before[:1] == after[:1] and before:
             self._folded(op)
@@ -222,10 +219,10 @@ class _Batcher:
             self._apart(op, groups)
             old, step = self._model.amounts(op, name), len(neutral)
             kept = (entry for group in groups for entry in old[group[0] * step :][:step])
-            editor.set_list(op, name, [*neutral, *kept])
+            rewriter.update(op, **{name: [*neutral, *kept]})
             dims = self._tensors.apart(_merged(after, groups))
         if self._model.kind(op) == "slice":
-            editor.set_list(op, "size", dims)
+            rewriter.update(op, size=dims)
 
     def _transpose(self, op: Op) -> None:
         perms, sizes = self._model.entries(op, "perms"), sizes_of(op.operands[0])
@@ -243,12 +240,14 @@ class _Batcher:
         tensors, groups = self._tensors, sorted(runs)
         if not self._has_room(op, groups):
             return
-        tensors.give(op, 0, tensors.view(op, op.operands[0], tensors.apart(_merged(sizes, groups))))
-        self._editor.set_list(op, "perms", [0, *(groups.index(run) + 1 for run in runs)])
-        self._editor.retype(op.results[0], tensors.apart(_merged(sizes, runs)))
+        self._rewriter.set_operand(
+            op, 0, tensors.view(op, op.operands[0], tensors.apart(_merged(sizes, groups)))
+        )
+        self._rewriter.update(op, perms=[0, *(groups.index(run) + 1 for run in runs)])
+        self._rewriter.set_dims(op.results[0], tensors.apart(_merged(sizes, runs)))
 
     def _reshape(self, op: Op) -> None:
-        self._editor.set_list(op, "shape", self._tensors.folded(sizes_of(op.results[0])))
+        self._rewriter.update(op, shape=self._tensors.folded(sizes_of(op.results[0])))
         self._define(op.results)
 
     def _into_rows(self, op: Op, positions: Sequence[int]) -> bool:
@@ -259,11 +258,11 @@ class _Batcher:
         tensors = self._tensors
         for position in positions:
             value = op.operands[position]
-            tensors.give(
+            self._rewriter.set_operand(
                 op, position, tensors.stacked(op, value, (1, *tensors.folded(sizes_of(value)[1:])))
             )
         for value in op.results:
-            self._editor.retype(value, (1, *tensors.folded(sizes_of(value)[1:])))
+            self._rewriter.set_dims(value, (1, *tensors.folded(sizes_of(value)[1:])))
         return True
 
     def _product(self, op: Op) -> None:
@@ -284,7 +283,7 @@ class _Batcher:
             self._folded(op)
 
     def _sample_by_sample(self, op: Op) -> None:
-        tensors, editor, batch = self._tensors, self._editor, self._tensors.batch
+        tensors, rewriter, batch = self._tensors, self._rewriter, self._tensors.batch
         is_plain = op.results and all(isinstance(value.type, TensorType) for value in op.results)
         if op.regions or not is_plain or (op.dialect != "tosa" and op.template.form != "generic"):
             raise RefusalError(op, "is not known to tosalint, so it cannot be given a batch")
@@ -294,24 +293,21 @@ class _Batcher:
             )
             raise RefusalError(op, message)
 
+        new = rewriter.before(op)
+
         def sample(value: Value, index: int) -> Value:
             if value not in self._varying:
                 return value
             count = prod(sizes := sizes_of(value))
-            row = editor.slice(op, tensors.view(op, value, (batch, count)), (index, 0), (1, count))
-            return editor.reshape(op, row, sizes)
+            row = new.slice(tensors.view(op, value, (batch, count)), (index, 0), (1, count))
+            return new.reshape(row, sizes)
 
-        copies = [editor.copy(op, op, [sample(v, n) for v in op.operands]) for n in range(batch)]
+        copies = [new.copy(op, [sample(v, n) for v in op.operands]) for n in range(batch)]
         for value, parts in zip(op.results, zip(*copies, strict=True), strict=True):
-            sizes = sizes_of(value) or (1,)
-            rows = [editor.reshape(op, part, sizes) for part in parts]
-            axis = {"axis": axis_attribute(0)}
-            editor.patch.substitutes[value] = editor.add(
-                op, "tosa.concat", rows, tensors.folded(sizes), axis
-            )
-        self._define(op.results)
-        editor.patch.erased.add(op)
-        editor.note("ran an op once for each sample, as it has no form for a batch", op)
+            rows = [new.reshape(part, sizes_of(value) or (1,)) for part in parts]
+            rewriter.substitute(value, new.concat(*rows, axis=0))
+        rewriter.erase(op)
+        rewriter.note("ran an op once for each sample, as it has no form for a batch", op)
 
 
 def _keeps_type(op: Op) -> bool:

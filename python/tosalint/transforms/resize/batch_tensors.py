@@ -5,17 +5,18 @@ from math import prod
 
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Dims
-from tosalint.transforms.resize.editor import Editor
-from tosalint.transforms.resize.model import Sizes, body_of, sizes_of
+from tosalint.rewrite.rewriter import Rewriter
+from tosalint.transforms.resize.model import Model, Sizes, body_of, sizes_of
 from tosalint.transforms.resize.refusal import RefusalError
-from tosalint.transforms.wildcards import joined_shape
 
 
 class BatchTensors:
-    def __init__(self, editor: Editor, batch: int | None, varying: Container[object]) -> None:
-        self.editor, self.batch, self.varying = editor, batch, varying
+    def __init__(
+        self, model: Model, rewriter: Rewriter, batch: int | None, varying: Container[object]
+    ) -> None:
+        self.model, self.rewriter, self.batch, self.varying = model, rewriter, batch, varying
         self._made: dict[object, Value] = {}
-        self._functions = {op: f for f in editor.model.functions for op in f.walk()}
+        self._functions = {op: f for f in model.functions for op in f.walk()}
 
     def times(self, size: int) -> int | None:
         return self.batch and self.batch * size
@@ -29,18 +30,18 @@ class BatchTensors:
         return self.batch, *sizes
 
     def view(self, user: Op, value: Value, dims: Dims) -> Value:
-        if (key := (self.editor.model.blocks[user], value, dims)) not in self._made:
-            self._made[key] = self.editor.reshape(user, value, dims)
+        if (key := (self.model.blocks[user], value, dims)) not in self._made:
+            self._made[key] = self.rewriter.before(user).reshape(value, dims)
         return self._made[key]
 
     def stacked(self, user: Op, value: Value, dims: Dims) -> Value:
         """A value that all samples share is repeated for each."""
         if value not in self.varying:
-            if (key := (self.editor.model.blocks[user], value)) not in self._made:
+            if (key := (self.model.blocks[user], value)) not in self._made:
                 sizes = sizes_of(value) or (1,)
                 operands = self.view(user, value, sizes), self._multiples(user, len(sizes))
-                self._made[key] = self.editor.add(user, "tosa.tile", operands, self.folded(sizes))
-                self.editor.note("repeated a shared tensor for each sample", user)
+                self._made[key] = self.rewriter.before(user).tile(*operands)
+                self.rewriter.note("repeated a shared tensor for each sample", user)
             value = self._made[key]
         return self.view(user, value, dims)
 
@@ -48,19 +49,17 @@ class BatchTensors:
         """Give the op these operands with the batch in dim 0."""
         for position in positions:
             value = op.operands[position]
-            self.give(op, position, self.stacked(op, value, self.folded(sizes_of(value))))
-
-    def give(self, op: Op, position: int, value: Value) -> None:
-        if value is not op.operands[position]:
-            self.editor.patch.set_operand(op, position, value)
+            self.rewriter.set_operand(
+                op, position, self.stacked(op, value, self.folded(sizes_of(value)))
+            )
 
     def _multiples(self, user: Op, rank: int) -> Value:
         ones = (1,) * (rank - 1)
         if self.batch:
-            return self.editor.shape(user, (self.batch, *ones))
+            return self.rewriter.before(user).shape([self.batch, *ones])
         arguments = body_of(self._functions[user]).arguments
         sources = [v for v in arguments if v in self.varying and prod(sizes_of(v)[:1]) == 1]
         if not sources:
             raise RefusalError(user, "needs the size of the batch, which no argument here tells")
-        self.editor.note("read the batch with tosa.dim, which needs TOSA 1.1's shape ops", user)
-        return joined_shape(self.editor.patch, user, [(sources[0], 0), *ones])
+        self.rewriter.note("read the batch with tosa.dim, which needs TOSA 1.1's shape ops", user)
+        return self.rewriter.before(user).shape([(sources[0], 0), *ones])

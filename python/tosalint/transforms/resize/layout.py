@@ -93,7 +93,7 @@ def pad(run: Propagation, op: Op) -> Shape:
         amounts[2 * axis : 2 * axis + 2] = max(before, 0), max(after, 0)
         new = before + extent.new + after
         result[axis] = Extent.single(Factor(old, new, is_restored=is_restored, is_padded=True))
-    run.editor.set_list(op, "padding", amounts)
+    run.rewriter.update(op, padding=amounts)
     return tuple(result)
 
 
@@ -109,7 +109,7 @@ def _restored(run: Propagation, op: Op, axis: int, size: int, before: int, after
         }
         if run.reader.ask(readings.PADDING, op, fitted) == readings.FIXED:
             return after
-    run.editor.note("restored the end of a pad that had been fitted to a stride", op)
+    run.rewriter.note("restored the end of a pad that had been fitted to a stride", op)
     return before
 
 
@@ -141,7 +141,7 @@ def _same_amounts(window: Window[int], size: int) -> Pads:
 
 def _repeats_rows(run: Propagation, op: Op, axis: int) -> bool:
     """Whether reshapes merge the copies into the dim before, as when a map is upsampled."""
-    rows, users = prod(sizes_of(op.results[0])[:axis]), run.model.users[op.results[0]]
+    rows, users = prod(sizes_of(op.results[0])[:axis]), run.model.users(op.results[0])
     return all(
         run.model.kind(user) == "reshape"
         and rows not in accumulate(sizes_of(user.results[0]), mul, initial=1)
@@ -161,8 +161,8 @@ def tile(run: Propagation, op: Op) -> Shape:
                 run.unmet[origin] = size
         result.append(Extent(copies.factors + extent.factors))
         multiples.append(copies.new)
-    if run.editor.set_list(op, "multiples", multiples):
-        run.editor.note("changed a tile to the size of what it is used with", op)
+    if run.rewriter.update(op, multiples=multiples):
+        run.rewriter.note("changed a tile to the size of what it is used with", op)
     return tuple(result)
 
 
@@ -181,8 +181,8 @@ def reshape(run: Propagation, op: Op) -> Shape:
         message = f"cuts across the dims of {old} to make {list(sizes)}, and one of them changes"
         raise UnknownError(op, message)
     if new_sizes(result) != sizes:
-        run.editor.set_list(op, "shape", new_sizes(result))
-        run.editor.note("changed the shape of a reshape", op)
+        run.rewriter.update(op, shape=new_sizes(result))
+        run.rewriter.note("changed the shape of a reshape", op)
     return result
 
 

@@ -59,7 +59,7 @@ class Means:
         """What the scale of a rescale must be multiplied by."""
 
     def _trace(self, op: Op, position: int) -> _Trace:
-        if last := self._run.positions.get(self._run.editor.patch.operands_of(op)[position]):
+        if last := self._run.positions.get(self._run.rewriter.current(op).operands[position]):
             return _Trace(last_position=last)
         return self._traces.get(op.operands[position], _Trace())
 
@@ -105,14 +105,16 @@ class Means:
 
     def _weigh(self, op: Op, position: int) -> None:
         """The operand meets weights, into which the divisor of its sums may have been folded."""
-        ratio, editor = self._trace(op, position).ratio, self._run.editor
+        ratio, rewriter = self._trace(op, position).ratio, self._run.rewriter
         ratios = {readings.SUM: 1, readings.MEAN: ratio}
         if ratios[self._run.reader.ask(readings.DIVISOR, op, ratios)] == 1:
             return
-        value = editor.patch.operands_of(op)[position]
+        value = rewriter.current(op).operands[position]
         if not is_float(tensor_type(value).element):
             raise UnknownError(op, "would need other integer weights for the new count of its mean")
-        editor.patch.set_operand(op, position, editor.scaled(op, value, float(ratio)))
+        new, element = rewriter.before(op), tensor_type(value).element
+        factor = new.scalar(nearest_float(float(ratio), element), element, len(sizes_of(value)))
+        rewriter.set_operand(op, position, new.mul(value, factor))
 
     def _look_up(self, op: Op) -> None:
         last, rows = self._trace(op, 1).last_position, sizes_of(op.operands[0])[1]
@@ -136,7 +138,7 @@ class Means:
         is_bilinear = op.attributes["mode"] == Enumerator("resize_mode", "BILINEAR")
         if old == new or not is_bilinear or is_float(tensor_type(op.results[0]).element):
             return
-        for user in self._model.users[op.results[0]]:
+        for user in self._model.users(op.results[0]):
             if user.name != "tosa.rescale":
                 message = f"would scale its results by {new}, not {old}, and no rescale undoes that"
                 raise UnknownError(op, message)
@@ -206,9 +208,11 @@ class Means:
                 raise RefusalError(op, "would divide by 0, as a variance of one element does")
             if trace.is_pending and operand_for(count) != number:
                 dims = new_sizes(self._run.operand(op, position))
-                value = self._run.editor.constant(op, constant, dims, [operand_for(count)])
-                self._run.editor.patch.set_operand(op, position, value)
-                self._run.editor.note("changed the divisor of a mean", op)
+                value = self._run.rewriter.before(op).const_like(
+                    constant, dims, [operand_for(count)]
+                )
+                self._run.rewriter.set_operand(op, position, value)
+                self._run.rewriter.note("changed the divisor of a mean", op)
             return True
         if trace.is_pending:
             count = prod(extent.old for extent in trace.sums)
@@ -222,7 +226,7 @@ class Means:
         ratio *= self._ratios.get(op, 1)
         if ratio == 1:
             return
-        editor, constants = self._run.editor, op.operands[1:3]
+        rewriter, constants = self._run.rewriter, op.operands[1:3]
         multipliers, shifts = (e.integers() if (e := constant_of(v)) else None for v in constants)
         if multipliers is None or shifts is None:
             raise RefusalError(op, "has a scale that depends on the size, and is no plain constant")
@@ -234,8 +238,10 @@ class Means:
             raise RefusalError(op, "would need a scale that no multiplier and shift can express")
         for position, values in enumerate(zip(*pairs, strict=True), 1):
             old = op.operands[position]
-            editor.patch.set_operand(op, position, editor.constant(op, old, sizes_of(old), values))
-        editor.note("changed the scale of a rescale", op)
+            rewriter.set_operand(
+                op, position, rewriter.before(op).const_like(old, sizes_of(old), values)
+            )
+        rewriter.note("changed the scale of a rescale", op)
 
 
 def _merged(traces: Sequence[_Trace]) -> _Trace:

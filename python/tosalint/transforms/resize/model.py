@@ -1,6 +1,5 @@
 """A static function with its callees, as the steps of `resize` look at it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from tosalint.analysis.frames import reachable
@@ -9,6 +8,8 @@ from tosalint.graph.attributes import Integers, Number
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.types import TensorType
+from tosalint.graph.uses import Uses
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.batching import SHARED_OPERANDS, Batching
 from tosalint.rules.core.description import Role
 from tosalint.transforms.resize.refusal import RefusalError
@@ -51,7 +52,6 @@ class Model:
         self.sites = {op: site for frame in frames for op, site in frame.sites.items()}
         self.ops: list[Op] = []
         self.blocks: dict[Op, Block] = {}
-        self.users: dict[Value, list[Op]] = defaultdict(list)
         self.constants: set[Value] = set()
         """The values that no input has a part in."""
         self.functions = [function]
@@ -62,13 +62,15 @@ class Model:
                 if (callee := self.callee(op)) and callee not in listed:
                     listed.add(callee)
                     self.functions.append(callee)
+        self.users = Uses(self.ops).users
+
+    def rewriter(self) -> Rewriter:
+        return Rewriter(self.result.root, self.result.registry)
 
     def _add(self, op: Op) -> None:
         self.ops.append(op)
         self.blocks.update((inner, block) for block in op.blocks() for inner in block.ops)
-        for value in op.operands:
-            self.users[value].append(op)
-        is_pure = self.kind(op) not in (None, "state", "branch", "loop")
+        is_pure = op in self.sites and not self.result.registry.has_effects(op)
         if self.role(op) == "constant" or (is_pure and self.constants.issuperset(op.operands)):
             self.constants.update(op.results)
 

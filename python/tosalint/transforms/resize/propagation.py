@@ -7,7 +7,6 @@ from tosalint.analysis.findings import Remark
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op, Value
 from tosalint.transforms.resize import constants
-from tosalint.transforms.resize.editor import Editor
 from tosalint.transforms.resize.extents import (
     Extent,
     Factor,
@@ -37,7 +36,7 @@ def _cannot_split(_factor: Factor, _major: int) -> None:
 
 class Propagation:
     def __init__(self, job: Job, wanted_sizes: dict[Origin, Extent]) -> None:
-        self.job, self.model, self.editor = job, job.model, Editor(job.model)
+        self.job, self.model, self.rewriter = job, job.model, job.model.rewriter()
         self.wanted_sizes = wanted_sizes
         """What earlier runs have found the open sizes to be."""
         self.new_wanted_sizes: dict[Origin, Extent] = {}
@@ -70,7 +69,7 @@ class Propagation:
         self.changing_sizes.update(factor.old for factor in changing)
         self.changing_sizes.update(extent.old for extent in shape if extent.changes)
         self._shapes[value] = shape
-        self.editor.retype(value, new_sizes(shape))
+        self.rewriter.set_dims(value, new_sizes(shape))
 
     def put_off(self, refusal: UnknownError) -> None:
         """Go on while readings are at stake, as a later op may rule them out."""
@@ -101,9 +100,9 @@ class Propagation:
                 values = constants.stretched(elements, shape, self.job.is_batch)
                 if values is None:
                     raise _baked_in(op, value, new_sizes(shape))
-                new = self.editor.constant(op, value, new_sizes(shape), values)
-                self.editor.patch.set_operand(op, position, new)
-                self.editor.note("extended the pattern of a constant to the new size", op)
+                new = self.rewriter.before(op).const_like(value, new_sizes(shape), values)
+                self.rewriter.set_operand(op, position, new)
+                self.rewriter.note("extended the pattern of a constant to the new size", op)
                 if constants.is_positions(elements):
                     self.positions[new] = int(values[-1])
         return self._constants[op, position]

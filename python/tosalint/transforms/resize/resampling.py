@@ -74,9 +74,9 @@ def resampling(run: Propagation, op: Op) -> Shape:
         old = _Grid(scale[2 * index], scale[2 * index + 1], offset[index], border[index])
         grids.append(_grid(op, old, extent, outputs[-1]))
     height, width = grids
-    run.editor.set_list(op, "scale", [*height[:2], *width[:2]])
-    run.editor.set_list(op, "offset", [height.offset, width.offset])
-    run.editor.set_list(op, "border", [height.border, width.border])
+    run.rewriter.update(op, scale=[*height[:2], *width[:2]])
+    run.rewriter.update(op, offset=[height.offset, width.offset])
+    run.rewriter.update(op, border=[height.border, width.border])
     run.gains[op] = scale[0] * scale[2], height.numerator * width.numerator
     return batch, *outputs, channels
 
@@ -101,7 +101,7 @@ def _sized(run: Propagation, op: Op, axis: int, extent: Extent, size: int) -> Ex
     """For a resize with no whole factor: the framework was given the size itself."""
     output = run.open(origin := Origin(op, axis), size)
     if output.changes:
-        run.editor.note("changed a resize to the size of what it is used with", op)
+        run.rewriter.note("changed a resize to the size of what it is used with", op)
     elif extent.changes:
         message = (
             f"goes from {extent.old} rows to {size}, and nothing tells what {extent.new} become"

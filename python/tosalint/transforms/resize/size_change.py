@@ -5,8 +5,8 @@ from itertools import islice
 
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.transforms.resize.asking import Inquiry
-from tosalint.transforms.resize.editor import Editor
 from tosalint.transforms.resize.extents import Extent
 from tosalint.transforms.resize.model import Model, Sizes, body_of, sizes_of
 from tosalint.transforms.resize.padding import PaddingStyle
@@ -36,7 +36,7 @@ def _moved(job: Job, request: Request) -> Propagation:
     return traced(job, arguments)
 
 
-def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
+def with_batch(model: Model, request: Request, must_lead: bool) -> Rewriter:
     """From a batch above 1, which must be all that changes. Raises RefusalError.
 
     With `must_lead`, each result needs the batch as the major factor of its dim 0.
@@ -57,18 +57,18 @@ def with_batch(model: Model, request: Request, must_lead: bool) -> Editor:
                 f"makes result {position}, whose dim 0 is not the batch, as `?` needs it to be"
             )
             raise RefusalError(next(model.makers(value), last), message)
-    return run.editor
+    return run.rewriter
 
 
 def with_sizes(
     model: Model, request: Request, choices: Choices, line_of: Callable[[Op], int]
-) -> Editor:
+) -> Rewriter:
     """Raises RefusalError or QuestionsError."""
     padding_style = PaddingStyle(model)
 
     def inquiry(sizes: Request) -> Inquiry:
         return Inquiry(
-            lambda r: _moved(Job(model, padding_style, r), sizes).editor, choices, line_of
+            lambda r: _moved(Job(model, padding_style, r), sizes).rewriter, choices, line_of
         )
 
     try:

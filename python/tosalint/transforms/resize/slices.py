@@ -19,16 +19,16 @@ class _Taken(NamedTuple):
 
 
 def sliced(run: Propagation, op: Op) -> Shape:
-    shape, editor = run.operand(op), run.editor
+    shape, rewriter = run.operand(op), run.rewriter
     rows = zip(shape, run.model.amounts(op, "start"), sizes_of(op.results[0]), strict=True)
     taken = [_Axis(run, op, axis).take(*row) for axis, row in enumerate(rows)]
     result = tuple(extent for _, extent in taken)
     if new_sizes(result) == new_sizes(shape) and any(extent.changes for extent in result):
-        editor.patch.bypass(op)
-        editor.note("removed a slice that had fitted the old size to a stride", op)
+        rewriter.replace(op, op.operands[0])
+        rewriter.note("removed a slice that had fitted the old size to a stride", op)
     elif new_sizes(result) != sizes_of(op.results[0]) or any(extent.changes for extent in shape):
-        editor.set_list(op, "start", [start for start, _ in taken])
-        editor.set_list(op, "size", new_sizes(result))
+        rewriter.update(op, start=[start for start, _ in taken])
+        rewriter.update(op, size=new_sizes(result))
     return result
 
 
@@ -54,7 +54,7 @@ class _Axis(NamedTuple):
         if first_rows.new > extent.new:
             raise RefusalError(op, f"would take {first_rows.new} rows of a table of {extent.new}")
         if first_rows.changes:
-            run.editor.note("cut a table to the size of what it is used with", op)
+            run.rewriter.note("cut a table to the size of what it is used with", op)
         return _Taken(0, first_rows)
 
     def _within(self, extent: Extent, start: int, size: int) -> _Taken:
@@ -114,7 +114,7 @@ class _Axis(NamedTuple):
             return _Taken(0, wanted if size <= factor.new else Extent.of(size, factor.new))
         if wanted.new != size + growth:
             raise self._unknown(factor, start, size)
-        run.editor.note("changed a slice to the size of what it is used with", op)
+        run.rewriter.note("changed a slice to the size of what it is used with", op)
         return inside
 
     def _either(self, from_end: _Taken, from_start: _Taken) -> _Taken:
@@ -124,10 +124,10 @@ class _Axis(NamedTuple):
     def _is_border(self) -> bool:
         """Whether the slice is joined to its own input, as when a pad mirrors or repeats rows."""
         model, op = self.run.model, self.op
-        users = list(model.users[op.results[0]])
+        users = list(model.users(op.results[0]))
         for user in users:  # the list grows
             if model.kind(user) in ("reverse", "tile"):
-                users += model.users[user.results[0]]
+                users += model.users(user.results[0])
                 continue
             is_joined = model.kind(user) == "concat" and axis_of(user) == self.axis
             if not (is_joined and op.operands[0] in user.operands):

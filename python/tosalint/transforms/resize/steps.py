@@ -1,35 +1,28 @@
 """Orders the steps of `resize`. Each is checked on a copy, and the document is changed once."""
 
-import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tosalint.analysis.entry import entry_function
-from tosalint.analysis.findings import Finding
+from tosalint.analysis.findings import Locator
 from tosalint.diagnostics.errors import RequestError
-from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, Note, position_of
+from tosalint.diagnostics.record import Note, position_of
 from tosalint.diagnostics.report import Report
 from tosalint.diagnostics.text import headline
-from tosalint.driver.documents.document import Document
-from tosalint.driver.driver import Driver
-from tosalint.graph.locations import Location
+from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
-from tosalint.graph.patch import Patch
 from tosalint.graph.types import Dims, TensorType
+from tosalint.rewrite.rewriter import Notes, Patch, Rewriter
+from tosalint.transforms.checked import Checked
 from tosalint.transforms.resize import divergence, size_change
 from tosalint.transforms.resize.asking import QuestionsError
 from tosalint.transforms.resize.batch import stacked_model
-from tosalint.transforms.resize.editor import Editor, Notes
 from tosalint.transforms.resize.model import Model, body_of
 from tosalint.transforms.resize.plan import Plan, changes_static_dim, planned
 from tosalint.transforms.resize.readings import Choices
 from tosalint.transforms.resize.refusal import RefusalError
 from tosalint.transforms.resize.upsampling import without_tables
-
-if TYPE_CHECKING:
-    from tosalint.driver.pipeline.steps import Action
+from tosalint.transforms.specialize import specialize
 
 _MOST_LINES = 8
 
@@ -43,59 +36,32 @@ class ResizeReport(Report):
         return [headline(position_of(note), "note", note.message, False) for note in self.notes]
 
 
-class _Draft(Document):
-    """A copy of a document's graph, which can be changed and then dropped."""
-
-    def __init__(self, original: Document) -> None:
-        super().__init__(original.registry, original.partial)
-        self._original, self._root = original, original.root
-
-    @property
-    def root(self) -> Op:
-        return self._root
-
-    def commit(self, root: Op) -> None:
-        self._root = root
-
-    def position(self, op: Op) -> Position:
-        return self._original.position(op)
-
-    def location(self, op: Op) -> Location | None:
-        return self._original.location(op)
-
-    def faults(self) -> list[Diagnostic]:
-        return []
-
-    def objections(self, broken: Collection[Op]) -> list[Finding]:
-        return []
-
-
 class _Steps:
     """Each raises RefusalError or QuestionsError."""
 
-    def __init__(self, driver: Driver, name: str | None) -> None:
-        self.draft, self._name = Driver(_Draft(driver.document), driver.settings), name
+    def __init__(self, checked: Checked, name: str | None) -> None:
+        self.trial, self._name = checked.trial(), name
         self.notes: Notes = {}
         self._model: Model | None = None
 
     @property
     def model(self) -> Model:
-        result = self.draft.result
+        result = self.trial.result
         if self._model is None or self._model.result is not result:
             self._model = Model(result, entry_function(result.root, self._name))
         return self._model
 
     def _line(self, op: Op) -> int:
-        return self.draft.document.position(op).line or 0
+        return self.trial.document.position(op).line or 0
 
-    def _apply(self, editor: Editor) -> None:
-        failed = {op.as_read for op in self.draft.result.failed}
-        self.draft.commit(editor.finished(), despite_errors=True)
+    def _apply(self, rewriter: Rewriter) -> None:
+        failed = {op.as_read for op in self.trial.result.failed}
+        self.trial.commit(rewriter.finish(), despite_errors=True)
         # Not even a code that the user ignores may be new here.
-        for error in self.draft.result.errors:
+        for error in self.trial.result.errors:
             if error.op.as_read not in failed:
                 raise RefusalError(error.op, f"would be invalid at the new size: {error.message}")
-        for text, ops in editor.notes.items():
+        for text, ops in rewriter.notes.items():
             self.notes.setdefault(text, []).extend(ops)
 
     def run(self, plan: Plan, choices: Choices) -> None:
@@ -116,24 +82,24 @@ class _Steps:
         while op := divergence.next_divergent(self.model, plan.batched, done):
             done.add(op.as_read)
             self._apply(divergence.with_selects(self.model, op))
-        editor = stacked_model(self.model, plan.batched, plan.batch)
+        rewriter = stacked_model(self.model, plan.batched, plan.batch)
         for index in sorted(plan.old.keys() - plan.batched):
-            editor.note(
+            rewriter.note(
                 f"left argument {index} as it is, so all samples share it", self.model.function
             )
-        self._apply(editor)
+        self._apply(rewriter)
 
 
 def _is_static(model: Model) -> bool:
     """Whether every size is written out: in each type, and as a constant in each shape."""
     values = [value for op in model.ops for value in (*op.operands, *op.results)]
     return all(
-        value.type.is_static if isinstance(value.type, TensorType) else value in model.constants
+        value.type.is_static if isinstance(value.type, TensorType) else constant_of(value)
         for value in (*body_of(model.function).arguments, *values)
     )
 
 
-def _note(text: str, ops: list[Op], document: Document) -> Note:
+def _note(text: str, ops: list[Op], document: Locator) -> Note:
     positions = [document.position(op) for op in sorted(ops, key=lambda op: op.as_read.number)]
     lines = [str(line) for line in dict.fromkeys(position.line for position in positions) if line]
     if len(lines) > _MOST_LINES:
@@ -143,39 +109,29 @@ def _note(text: str, ops: list[Op], document: Document) -> Note:
 
 
 def resize(
-    driver: Driver, shapes: Mapping[int, Dims], name: str | None, choices: Choices
+    checked: Checked, shapes: Mapping[int, Dims], name: str | None, choices: Choices
 ) -> ResizeReport:
     """Changes nothing if there is an error. Raises RequestError for a bad request."""
     if not shapes:
         raise RequestError("no input shape is given; give one as in 0=4x224x224x3")
-    if errors := driver.errors():
+    if errors := checked.errors():
         return ResizeReport(tuple(errors))
-    function = entry_function(driver.document.root, name)
+    function = entry_function(checked.result.root, name)
     if not changes_static_dim(function, shapes):
-        return ResizeReport(tuple(driver.specialize(shapes, name)))
-    plan, steps = planned(function, shapes), _Steps(driver, name)
+        return ResizeReport(tuple(specialize(checked, shapes, name)))
+    plan, steps = planned(function, shapes), _Steps(checked, name)
     try:
         if not _is_static(steps.model):
-            report = Report(tuple(steps.draft.specialize(plan.old, name)))
+            report = Report(tuple(specialize(steps.trial, plan.old, name)))
             if not report.ok:
                 return ResizeReport(report.diagnostics)
         steps.run(plan, choices)
     except RefusalError as refusal:
-        return ResizeReport(tuple(driver.document.diagnostics([refusal.finding])))
+        return ResizeReport(tuple(checked.document.diagnostics([refusal.finding])))
     except QuestionsError as error:
         findings = [question.finding() for question in error.questions]
-        return ResizeReport(tuple(driver.document.diagnostics(findings)))
-    notes = tuple(_note(text, ops, driver.document) for text, ops in steps.notes.items())
-    if errors := driver.commit(Patch(steps.draft.document.root)):
+        return ResizeReport(tuple(checked.document.diagnostics(findings)))
+    notes = tuple(_note(text, ops, checked.document) for text, ops in steps.notes.items())
+    if errors := checked.commit(Patch(steps.trial.result.root, steps.notes)):
         return ResizeReport(tuple(errors))
     return ResizeReport(notes=notes)
-
-
-def resize_pass(shapes: Mapping[int, Dims], name: str | None, choices: Choices) -> "Action":
-    def action(driver: Driver) -> list[Diagnostic]:
-        report = resize(driver, shapes, name, choices)
-        for line in report.note_lines():  # a pipeline has no other place for them
-            print(line, file=sys.stderr)
-        return list(report.diagnostics)
-
-    return action

@@ -73,7 +73,7 @@ class _Tracer:
         body = body_of(function)
         for index, shape in arguments.items():
             value = body.arguments[index]
-            run.define(value, shape, [*self._model.users[value], function][0])
+            run.define(value, shape, [*self._model.users(value), function][0])
         last = body.ops[-1]
         for position, shape in enumerate(self._block(body)):
             self._means.end_sum(last, position)
@@ -83,7 +83,7 @@ class _Tracer:
                 assert isinstance(value.owner, Op)
                 message = "gives a result that no input has a part in, but that has its size"
                 raise UnknownError(value.owner, message)
-        run.editor.retype_function(function)
+        run.rewriter.restate_signature(function)
 
     def _block(self, block: Block) -> list[Shape]:
         self._depth += 1
@@ -158,7 +158,7 @@ class _Tracer:
             self._calls[callee] = key, None
             self._bind(op, body.arguments, given, op)
             self._calls[callee] = key, self._block(body)
-            self._run.editor.retype_function(callee)
+            self._run.rewriter.restate_signature(callee)
         earlier, results = self._calls[callee]
         if results is None or earlier != key:
             message = f"calls @{callee.symbol} again, and one body cannot serve both calls"

@@ -10,39 +10,32 @@ from operator import add, mul
 
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op, Value
-from tosalint.transforms.resize.editor import Editor
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.transforms.resize.model import Model, Sizes, axis_of, sizes_of
 
 _MOST_STEPS = 8
 _MOST_ENTRIES = 1 << 26
 
 
-def without_tables(model: Model) -> Editor:
-    editor = Editor(model)
+def without_tables(model: Model) -> Rewriter:
+    rewriter = model.rewriter()
     for op in model.ops:
         if op.name == "tosa.gather" and (found := _upsampled(model, op)):
-            value, before, after = found
+            (value, before, after), build = found, rewriter.before(op)
             for axis, (old, new) in enumerate(zip(before, after, strict=True)):
                 if new > old:
                     rows, rest = prod(after[:axis]) * old, prod(before[axis + 1 :])
-                    operands = (
-                        editor.reshape(op, value, (rows, 1, rest)),
-                        editor.shape(op, (1, new // old, 1)),
-                    )
-                    value = editor.add(op, "tosa.tile", operands, (rows, new // old, rest))
-            editor.patch.substitutes[op.results[0]] = value
-            editor.patch.erased.add(op)
-            if model.users[op.operands[0]] == [op] and isinstance(
-                flatten := op.operands[0].owner, Op
-            ):
-                editor.patch.erased.add(flatten)
-            editor.note("replaced the index table of an upsampling by tiles of the same factor", op)
-    return editor
+                    value = build.tile(build.reshape(value, (rows, 1, rest)), (1, new // old, 1))
+            rewriter.substitute(op.results[0], value)
+            rewriter.note(
+                "replaced the index table of an upsampling by tiles of the same factor", op
+            )
+    return rewriter
 
 
 def _upsampled(model: Model, op: Op) -> tuple[Value, Sizes, Sizes] | None:
     """The map before it is flattened, with its sizes before and after."""
-    (values, indices), users = op.operands, model.users[op.results[0]]
+    (values, indices), users = op.operands, model.users(op.results[0])
     flatten = values.owner
     if not isinstance(flatten, Op) or {model.kind(view) for view in (flatten, *users)} != {
         "reshape"

@@ -50,16 +50,16 @@ def window(run: Propagation, op: Op) -> Shape:
             overhang = max(old_sizes[index] - extent.old, 0)
             factor = Factor(old_sizes[index], size, overhang=overhang)
             outputs.append(Extent.single(factor))
-    is_changed = run.editor.set_list(op, "pad", flat)
+    is_changed = run.rewriter.update(op, pad=flat)
     if is_cut := tuple(kept) != new_sizes(spatial):
         for position in run.model.data(op):
             value = op.operands[position]
             dims = batch.new, *kept, run.shape(value)[-1].new
-            run.editor.patch.set_operand(
-                op, position, run.editor.slice(op, value, (0,) * len(dims), dims)
+            run.rewriter.set_operand(
+                op, position, run.rewriter.before(op).slice(value, (0,) * len(dims), dims)
             )
     if is_changed or is_cut:
-        run.editor.note("fitted the pads or the input of a window to its stride", op)
+        run.rewriter.note("fitted the pads or the input of a window to its stride", op)
     return batch, *outputs, channels
 
 
@@ -139,9 +139,9 @@ def _adaptive_pool(run: Propagation, op: Op, sliding: Sliding, spatial: Shape) -
         kernel.append(max(extent.new // count, 1) if old.kernel > 1 else 1)
         stride.append(kernel[-1] if min(old.kernel, old.stride) > 1 else old.stride)
         outputs.append(Extent.of(count) if old.kernel > 1 else extent)
-    if run.editor.set_list(op, "kernel", kernel):
-        run.editor.set_list(op, "stride", stride)
-        run.editor.note("changed the kernel of a pool with its input", op)
+    if run.rewriter.update(op, kernel=kernel):
+        run.rewriter.update(op, stride=stride)
+        run.rewriter.note("changed the kernel of a pool with its input", op)
     return tuple(outputs)
 
 

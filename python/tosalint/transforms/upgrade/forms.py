@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tosalint.diagnostics.codes import Code
 from tosalint.graph import numbers
 from tosalint.graph.attributes import (
-    Attribute,
     Elements,
     Enumerator,
     Integers,
@@ -20,17 +19,17 @@ from tosalint.graph.attributes import (
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, dims_of, element_named
+from tosalint.rewrite.builder import Entry
 from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa import resize as resize_rule
 from tosalint.solver.bounds import provably
-from tosalint.transforms.upgrade.old_op import Rewrite, no_equivalent, storage_of, tensor_of
-from tosalint.transforms.wildcards import Entry, new_shape, reshaped
+from tosalint.transforms.upgrade.old_op import OldOp, no_equivalent, storage_of, tensor_of
 
 _I8, _I16, _I32 = map(element_named, ("i8", "i16", "i32"))
 
 
 class Form(NamedTuple):
-    rewrite: Callable[[Rewrite], None]
+    rewrite: Callable[[OldOp], None]
     marks: str = ""
     """Attributes that only the old form has."""
     operands: int | None = None
@@ -52,15 +51,15 @@ def _accumulator(element: Element, of_pool: bool = False) -> OtherType:
     return OtherType("f16" if element.bits == 8 else "f32")
 
 
-def _constant(op: Rewrite) -> None:
+def _constant(op: OldOp) -> None:
     op.rename("value", "values")
     values = op.attributes.get("values")
     # Up to LLVM 22 hex packs eight of these into a byte.
     if isinstance(values, Elements) and values.type.element.bits == 1 and not values.is_resource:
-        op.spelled.pop("values", None)
+        op.attributes["values"] = Elements(values.type, lambda: values.stored)
 
 
-def _require_wide_sum(op: Rewrite) -> None:
+def _require_wide_sum(op: OldOp) -> None:
     input, result = storage_of(op.operands[0]), storage_of(op.result)
     if input.is_integer and result.is_integer and result.bits < 32:
         wide = _accumulator(input)
@@ -70,7 +69,7 @@ def _require_wide_sum(op: Rewrite) -> None:
         )
 
 
-def _convolution(op: Rewrite) -> None:
+def _convolution(op: OldOp) -> None:
     op.arity(3, 5)
     _require_wide_sum(op)
     input, weight = op.operands[:2]
@@ -79,10 +78,10 @@ def _convolution(op: Rewrite) -> None:
     op.attributes.setdefault("acc_type", _accumulator(storage_of(input)))
 
 
-def _transposed_convolution(op: Rewrite) -> None:
+def _transposed_convolution(op: OldOp) -> None:
     if "dilation" in op.attributes and set(op.integers("dilation")) != {1}:
         raise no_equivalent("a transposed convolution has no dilation today")
-    op.attributes.pop("out_shape", None)  # see `mending`
+    op.attributes.pop("out_shape", None)  # see `loose_shapes`
     if isinstance(op.attributes.get("out_pad"), Numbers):  # in LLVM 15 a positive one crops
         op.attributes["out_pad"] = Integers(tuple(-pad for pad in op.integers("out_pad")), 64)
     _convolution(op)
@@ -95,58 +94,56 @@ def _matrix(value: Value, name: str) -> list[Entry]:
     return [(value, axis) if dim is None else dim for axis, dim in enumerate(dims or (None, None))]
 
 
-def _fully_connected(op: Rewrite) -> None:
+def _fully_connected(op: OldOp) -> None:
     op.arity(3)
     _require_wide_sum(op)
     input, weight, bias = op.operands
     (batch, channels), (outputs, inputs) = _matrix(input, "input"), _matrix(weight, "weight")
     zero_points = op.zero_points(input_zp=input, weight_zp=weight)
-    patch, anchor = op.patch, op.op
     channels = channels if isinstance(channels, int) or not isinstance(inputs, int) else inputs
-    image = reshaped(patch, anchor, input, [batch, 1, 1, channels])
-    filters = reshaped(patch, anchor, weight, [outputs, 1, 1, inputs])
-    attributes: dict[str, Attribute] = {
-        "acc_type": _accumulator(storage_of(input)),
-        **{name: Integers((1, 1), 64) for name in ("dilation", "stride")},
-        "pad": Integers((0, 0, 0, 0), 64),
-    }
-    dims = tuple(size if isinstance(size, int) else None for size in (batch, 1, 1, outputs))
-    written = tensor_of(op.result).with_dims(dims)
-    product = patch.insert(
-        anchor, "tosa.conv2d", [image, filters, bias, *zero_points], written, attributes
+    product = op.new.conv2d(
+        op.new.reshape(input, [batch, 1, 1, channels]),
+        op.new.reshape(weight, [outputs, 1, 1, inputs]),
+        bias,
+        *zero_points,
+        pad=[0] * 4,
+        stride=[1, 1],
+        dilation=[1, 1],
+        acc_type=_accumulator(storage_of(input)),
+        element=tensor_of(op.result).element,
     )
-    op.name, op.operands = "tosa.reshape", [product, new_shape(patch, anchor, [batch, outputs])]
+    op.name, op.operands = "tosa.reshape", [product, op.new.new_shape([batch, outputs])]
 
 
-def _matmul(op: Rewrite) -> None:
+def _matmul(op: OldOp) -> None:
     op.arity(2)
     _require_wide_sum(op)
     op.operands += op.zero_points(a_zp=op.operands[0], b_zp=op.operands[1])
 
 
-def _negate(op: Rewrite) -> None:
+def _negate(op: OldOp) -> None:
     op.arity(1)
     op.operands += op.zero_points(input_zp=op.operands[0], output_zp=op.result)
 
 
-def _average_pool(op: Rewrite) -> None:
+def _average_pool(op: OldOp) -> None:
     _negate(op)
     op.attributes.setdefault("acc_type", _accumulator(storage_of(op.operands[0]), of_pool=True))
 
 
-def _mul(op: Rewrite) -> None:
+def _mul(op: OldOp) -> None:
     op.arity(2)
     shift = op.integer("shift") if "shift" in op.attributes else 0
     op.operands.append(op.constant("shift", [shift], _I8))
 
 
-def _rounding(op: Rewrite) -> None:
+def _rounding(op: OldOp) -> None:
     if "rounding_mode" not in op.attributes:
         mode = "DOUBLE_ROUND" if op.flag("double_round") else "SINGLE_ROUND"
         op.attributes["rounding_mode"] = Enumerator("rounding_mode", mode)
 
 
-def _rescale(op: Rewrite) -> None:
+def _rescale(op: OldOp) -> None:
     op.arity(1, 3, 5)
     _rounding(op)
     if len(op.operands) == 1:
@@ -165,7 +162,7 @@ def _rescale(op: Rewrite) -> None:
             op.operands.append(op.constant(f"{side}_zp", [zero], element))
 
 
-def _clamp(op: Rewrite) -> None:
+def _clamp(op: OldOp) -> None:
     op.arity(1)
     element = storage_of(op.operands[0])
     for end in ("min", "max"):
@@ -178,7 +175,7 @@ def _clamp(op: Rewrite) -> None:
     op.name = "tosa.clamp"
 
 
-def _pad(op: Rewrite) -> None:
+def _pad(op: OldOp) -> None:
     op.arity(2, 3)
     input, padding, *given = op.operands
     if not isinstance(padding.type, ShapeType):
@@ -187,7 +184,7 @@ def _pad(op: Rewrite) -> None:
             raise Violation(
                 Code.VALUE_RANGE, f"padding holds {min(amounts)}, but must be at least 0"
             )
-        padding = op.shape(amounts)
+        padding = op.new.shape(amounts)
     (zero,) = op.offsets("input_zp")
     elements = constant_of(given[0]) if given else None
     if not given:
@@ -197,11 +194,11 @@ def _pad(op: Rewrite) -> None:
     elif elements and elements.stored:
         filler = op.constant("pad_const", elements.stored, elements.type.element)
     else:
-        filler = reshaped(op.patch, op.op, given[0], [1])
+        filler = op.new.reshape(given[0], [1])
     op.operands = [input, padding, filler]
 
 
-def _reshape(op: Rewrite) -> None:
+def _reshape(op: OldOp) -> None:
     op.arity(1)
     # Some versions write a dynamic size as the least i64.
     entries = [-1 if entry == -(2**63) else entry for entry in op.integers("new_shape")]
@@ -210,21 +207,21 @@ def _reshape(op: Rewrite) -> None:
         entries = [
             dim if entry == -1 and dim else entry for entry, dim in zip(entries, dims, strict=True)
         ]
-    op.operands.append(op.shape(entries))
+    op.operands.append(op.new.shape(entries))
 
 
-def _lists_to_operands(names: str, op: Rewrite) -> None:
+def _lists_to_operands(names: str, op: OldOp) -> None:
     op.arity(1)
-    op.operands += [op.shape(op.integers(name)) for name in names.split()]
+    op.operands += [op.new.shape(op.integers(name)) for name in names.split()]
 
 
-def _transpose(op: Rewrite) -> None:
+def _transpose(op: OldOp) -> None:
     op.arity(2)
     op.attributes["perms"] = Integers(tuple(op.constant_operand(1, "perms")), 32)
     op.operands.pop()
 
 
-def _resize(op: Rewrite) -> None:
+def _resize(op: OldOp) -> None:
     op.arity(1)
     sizes = [*(tensor_of(op.operands[0]).dims or ())[1:3], None, None][:2]
     if "output_size" in op.attributes:
@@ -241,12 +238,10 @@ def _resize(op: Rewrite) -> None:
                 border[axis] -= (
                     resize_rule.span_of(size, numerator, offset[axis], border[axis]) % denominator
                 )
-    op.operands += map(op.shape, (scale, offset, border))
+    op.operands += map(op.new.shape, (scale, offset, border))
 
 
-def _steps_of_llvm_15(
-    op: Rewrite, sizes: list[int | None]
-) -> tuple[list[int], list[int], list[int]]:
+def _steps_of_llvm_15(op: OldOp, sizes: list[int | None]) -> tuple[list[int], list[int], list[int]]:
     outputs, shift = op.integers("output_size", 2), op.integer("shift")
     wholes = op.integers("stride", 2), op.integers("offset", 2)
     reals = op.numbers("stride_fp", 2), op.numbers("offset_fp", 2)
@@ -279,18 +274,18 @@ def _steps_of_llvm_15(
     return scale, offsets, borders
 
 
-def _renamed(name: str, op: Rewrite) -> None:
+def _renamed(name: str, op: OldOp) -> None:
     op.name = f"tosa.{name}"
 
 
-def _custom(op: Rewrite) -> None:
+def _custom(op: OldOp) -> None:
     op.rename("identifier", "operator_name")
     op.rename("config", "domain_name")
     for name in ("domain_name", "implementation_attrs"):
         op.attributes.setdefault(name, "")
 
 
-def _variable(op: Rewrite) -> None:
+def _variable(op: OldOp) -> None:
     op.rename("name", "sym_name")
     if isinstance(written := op.attributes.get("type"), TensorType):
         dims = [-1 if dim is None else dim for dim in written.dims or ()]
@@ -300,14 +295,14 @@ def _variable(op: Rewrite) -> None:
         }
 
 
-def _variable_access(op: Rewrite) -> None:
+def _variable_access(op: OldOp) -> None:
     op.name = op.name.replace("variable.", "variable_")
     if isinstance(name := op.attributes.get("name"), SymbolName):
         op.attributes["name"] = name.name
 
 
 _QUANTIZED = "quantization_info"
-GONE: dict[str, Callable[[Rewrite], None]] = {
+GONE: dict[str, Callable[[OldOp], None]] = {
     "tosa.fully_connected": _fully_connected,
     "tosa.reluN": _clamp,
     "tosa.div": partial(_renamed, "intdiv"),

@@ -1,22 +1,16 @@
 """Passes into the regions of cond_if and while_loop the outer values that they use."""
 
-from collections.abc import Iterator
-
 from tosalint.graph.ops import Block, Op, Value
-from tosalint.graph.patch import Patch
 from tosalint.graph.types import TensorType
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.registry import Registry
 
 
-def isolated(root: Op, registry: Registry) -> Patch:
-    patch, copied = Patch(root), set[Op]()
+def isolate_regions(rewriter: Rewriter) -> None:
     # Inner regions go first, as what they pass in is a use in the region around them.
-    for op in reversed([op for op in root.walk() if op.regions]):
+    for op in reversed(rewriter.walk()):
         if op.name in ("tosa.cond_if", "tosa.while_loop") and _is_sound(op):
-            _isolate(patch, op, registry, copied)
-    if copied:
-        patch.erase_unused(copied.__contains__)
-    return patch
+            _isolate(rewriter, op)
 
 
 def _is_sound(op: Op) -> bool:
@@ -24,17 +18,11 @@ def _is_sound(op: Op) -> bool:
     return len(blocks) == 2 and all(block.ops[-1].name == "tosa.yield" for block in blocks)
 
 
-def _outer_uses(patch: Patch, block: Block) -> Iterator[tuple[Op, int, Value]]:
-    inside: set[object] = set()
-    blocks, ops = [block], []
-    for found in blocks:
-        ops += (members := patch.ops_in(found))
-        blocks += [inner for op in members for inner in op.blocks()]
-    inside.update(blocks, ops)
-    for op in ops:
-        for position, value in enumerate(patch.operands_of(op)):
-            if value.owner not in inside:
-                yield op, position, value
+def _outer_uses(rewriter: Rewriter, block: Block) -> list[tuple[Op, int, Value]]:
+    ops = [inner for op in rewriter.ops_in(block) for inner in rewriter.walk(op)]
+    inside = {block, *ops, *(inner for op in ops for inner in op.blocks())}
+    uses = ((op, *operand) for op in ops for operand in enumerate(op.operands))
+    return [use for use in uses if use[2].owner not in inside]
 
 
 def _must_stay_constant(op: Op, position: int, value: Value, registry: Registry) -> bool:
@@ -45,31 +33,24 @@ def _must_stay_constant(op: Op, position: int, value: Value, registry: Registry)
     return not isinstance(value.type, TensorType) or any(n in rule.compile_time for n in names)
 
 
-def _isolate(patch: Patch, op: Op, registry: Registry, copied: set[Op]) -> None:
+def _isolate(rewriter: Rewriter, op: Op) -> None:
     uses: list[tuple[Block, Op, int, Value]] = []
     for block in op.blocks():
-        for user, position, value in list(_outer_uses(patch, block)):
-            if _must_stay_constant(user, position, value, registry):
-                maker = value.owner
-                assert isinstance(maker, Op)
-                patch.set_operand(user, position, patch.copy_before(user, maker))
-                copied.add(maker)
+        for user, position, value in _outer_uses(rewriter, block):
+            if _must_stay_constant(user, position, value, rewriter.registry):
+                assert isinstance(value.owner, Op)
+                rewriter.set_operand(user, position, *rewriter.before(user).copy(value.owner))
             elif isinstance(value.type, TensorType):
                 uses.append((block, user, position, value))
     passed = list(dict.fromkeys(value for *_, value in uses))
     if not passed:
         return
-    patch.set_operands(op, [*op.operands, *passed])
-    inner: dict[tuple[Block, Value], Value] = {}
-    for block in op.blocks():
-        added = [Value(v.type, block, n) for n, v in enumerate(passed, len(block.arguments))]
-        inner.update(((block, value), new) for value, new in zip(passed, added, strict=True))
-        patch.arguments[block] = [*block.arguments, *added]
+    rewriter.set_operands(op, [*op.operands, *passed])
+    inner = {(b, v): rewriter.add_argument(b, v.type) for b in op.blocks() for v in passed}
     for block, user, position, value in uses:
-        patch.set_operand(user, position, inner[block, value])
+        rewriter.set_operand(user, position, inner[block, value])
     if op.name == "tosa.while_loop":
-        body = op.regions[1][0]
-        carried = [inner[body, value] for value in passed]
-        patch.set_operands(body.ops[-1], [*patch.operands_of(body.ops[-1]), *carried])
-        more = [Value(value.type, op, n) for n, value in enumerate(passed, len(op.results))]
-        patch.results[op] = [*op.results, *more]
+        last = (body := op.regions[1][0]).ops[-1]
+        rewriter.set_operands(last, [*last.operands, *(inner[body, value] for value in passed)])
+        for value in passed:
+            rewriter.add_result(op, value.type)

@@ -7,16 +7,16 @@ from tosalint.analysis.frames import by_owner, common, reachable
 from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
 from tosalint.graph.attributes import Integers, Number, Numbers
-from tosalint.graph.ops import Op, Template
-from tosalint.graph.patch import Patch
+from tosalint.graph.ops import Op
 from tosalint.graph.types import dims_of
+from tosalint.rewrite.builder import Entry
+from tosalint.rewrite.rewriter import Patch, Rewriter
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.facts import static_part
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
 from tosalint.rules.tosa.stride_repair import FLOOR
 from tosalint.solver.forms import resolve
-from tosalint.transforms.wildcards import Entry, reshaped
 
 
 def _with_leading_ones(rule: Description, site: Site) -> None:
@@ -42,7 +42,7 @@ def mended(root: Op, registry: Registry, options: Options) -> Patch:
     }
     repairable = dict.fromkeys(root.walk(), FLOOR)
     result = analyse(root, lenient, options._replace(detailed=True, repairable=repairable))
-    patch = Patch(root)
+    rewriter = Rewriter(root, registry)
     for frames in by_owner(reachable(result.roots)).values():
         for op in frames[0].sites:
             sites = [site for frame in frames if (site := frame.sites.get(op))]
@@ -53,15 +53,16 @@ def mended(root: Op, registry: Registry, options: Options) -> Patch:
                     if own is not None and wanted is not None and len(own) < len(wanted):
                         entries: list[Entry] = [1] * (len(wanted) - len(own))
                         entries += [dim or (value, axis) for axis, dim in enumerate(own)]
-                        patch.set_operand(op, position, reshaped(patch, op, value, entries))
+                        rewriter.set_operand(
+                            op, position, rewriter.before(op).reshape(value, entries)
+                        )
             elif op.name.startswith("tosa.reduce_") and _keeps_a_scalar(op):
-                types, form = op.template.result_types, op.template.form
-                patch.set_template(op, Template("tosa.identity", {}, types, form))
+                rewriter.replace(op, rewriter.before(op).identity(op.operands[0]))
             elif "out_shape" in op.as_read.attributes and not op.is_new:
                 pads = {_out_pad(site) for site in sites}
-                if len(pads) == 1 and (pad := pads.pop()) and pad != sites[0].integers("out_pad"):
-                    patch.set_attributes(op, out_pad=Integers(pad, 64))
-    return patch
+                if len(pads) == 1 and (pad := pads.pop()):
+                    rewriter.update(op, out_pad=pad)
+    return rewriter.finish()
 
 
 def _keeps_a_scalar(op: Op) -> bool:

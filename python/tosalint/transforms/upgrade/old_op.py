@@ -1,4 +1,4 @@
-"""What the rewrite of one old op works with."""
+"""Reads the attributes of an old op, which becomes an op of today."""
 
 import re
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from tosalint.graph import attributes as plain
 from tosalint.graph.attributes import Attribute
 from tosalint.graph.constants import constant_of
 from tosalint.graph.numbers import Scalar, integer_range
-from tosalint.graph.ops import Op, Template, Value
-from tosalint.graph.patch import Patch
+from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, TensorType, element_named
+from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.violation import Violation
 
 
@@ -33,28 +33,17 @@ def storage_of(value: Value) -> Element:
     return element_named(tensor_of(value).element.name)
 
 
-class Rewrite:
+class OldOp:
     """The op as it will be. Each method that takes an attribute removes it, or raises Violation."""
 
-    def __init__(self, patch: Patch, op: Op, shared: dict[object, Value]) -> None:
-        self.patch, self.op = patch, op
+    def __init__(self, rewriter: Rewriter, op: Op) -> None:
+        self._rewriter, self.op, self.new = rewriter, op, rewriter.before(op)
         self.name = op.name
         self.operands = list(op.operands)
         self.attributes = dict(op.attributes)
-        self.spelled = dict(op.template.spelled)
-        self._shared = shared
-        """The constants that were added earlier in the op's block."""
 
     def finish(self) -> None:
-        old = self.op.attributes
-        spelled = {
-            name: text
-            for name, text in self.spelled.items()
-            if name in self.attributes and (name not in old or old[name] is self.attributes[name])
-        }
-        types, form = self.op.template.result_types, self.op.template.form
-        self.patch.set_template(self.op, Template(self.name, self.attributes, types, form, spelled))
-        self.patch.set_operands(self.op, self.operands)
+        self._rewriter.respell(self.op, self.name, self.operands, self.attributes)
 
     def arity(self, *counts: int) -> None:
         if len(self.op.operands) not in counts or len(self.op.results) != 1:
@@ -67,8 +56,6 @@ class Rewrite:
     def rename(self, old: str, new: str) -> None:
         if old in self.attributes:
             self.attributes[new] = self.attributes.pop(old)
-            if old in self.spelled:
-                self.spelled[new] = self.spelled.pop(old)
 
     def _take(self, name: str) -> Attribute:
         if name not in self.attributes:
@@ -111,7 +98,8 @@ class Rewrite:
         if (found := self.attributes.pop("quantization_info", None)) is None:
             return [0] * len(names)
         # Before LLVM 15 it is a plain dictionary.
-        entries = re.findall(r"(\w+)\s*=\s*(-?\w+)", self.spelled.get("quantization_info", ""))
+        text = self.op.template.spelled.get("quantization_info", "")
+        entries = re.findall(r"(\w+)\s*=\s*(-?\w+)", text)
         fields = found.fields if isinstance(found, plain.Record) else dict(entries)
         with suppress(KeyError, ValueError):
             return [int(fields[name], 0) for name in names]
@@ -127,20 +115,11 @@ class Rewrite:
             )
         return values
 
-    def shape(self, entries: Sequence[int]) -> Value:
-        key = "shape", *entries
-        if key not in self._shared:
-            self._shared[key] = self.patch.shape(self.op, entries)
-        return self._shared[key]
-
     def constant(self, name: str, values: Sequence[Scalar], element: Element) -> Value:
         for value in values if element.is_integer else ():
             if value not in integer_range(element):
                 raise no_equivalent(f"{name} is {value}, which does not fit in {element}")
-        key = element, *map(repr, values)
-        if key not in self._shared:
-            self._shared[key] = self.patch.constant(self.op, values, element)
-        return self._shared[key]
+        return self.new.numbers(values, element)
 
     def zero_points(self, **tensors: Value) -> list[Value]:
         pairs = zip(tensors.items(), self.offsets(*tensors), strict=True)

@@ -6,7 +6,8 @@ from torch_mlir import ir
 import tosalint as api
 from support import codes, document, function, normal_form, pool, pooled, tosalint, write
 from tosalint.driver.driver import Driver
-from tosalint.graph.patch import Patch
+from tosalint.rewrite.rewriter import Rewriter
+from tosalint.transforms.specialize import specialize
 
 OPEN, ODD = "tensor<1x?x?x1xf32>", "tensor<1x7x7x1xf32>"
 NETWORK = function(f"%x: {OPEN}", pool("%x", "%y"), returns=f"%y : {OPEN}")
@@ -37,7 +38,7 @@ def test_a_refused_specialization_changes_nothing(case):
     module, read = ir.Module.parse(text, ir.Context()), document(text)
     assert [found.code for found in api.specialize(module, shapes, "main").diagnostics] == [code]
     assert str(module) == normal_form(text)
-    assert [found.code for found in Driver(read).specialize(shapes, "main")] == [code]
+    assert [found.code for found in specialize(Driver(read), shapes, "main")] == [code]
     assert read.edits() == []
 
 
@@ -52,9 +53,9 @@ def test_a_patch_is_checked_before_it_is_written():
     (result,) = read.root.children()[0].children()[0].results
     for size, found in [(5, {"output-size"}), (4, set())]:
         assert read.edits() == []
-        patch = Patch(read.root)
-        patch.types[result] = result.type.with_dims((1, size, 4, 1))
-        assert {error.code for error in driver.commit(patch)} == found
+        rewriter = Rewriter(read.root, read.registry)
+        rewriter.set_dims(result, (1, size, 4, 1))
+        assert {error.code for error in driver.commit(rewriter.finish())} == found
     assert [edit.text for edit in read.edits()] == ["1x4x4x1x"]
 
 
