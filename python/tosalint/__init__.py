@@ -7,7 +7,7 @@ The public names are those below, and those in `tosalint.build`, `tosalint.passe
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+from tosalint.version import __version__ as __version__
 
 # Loaded on first use, so that the commands and `tosalint.shapes` start quickly.
 _HOMES = {

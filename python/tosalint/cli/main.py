@@ -8,11 +8,11 @@ from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
-from tosalint import __version__
 from tosalint.cli.output import complain, say
 from tosalint.cli.process.launch import launch
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, RequestError
+from tosalint.version import __version__
 
 _HELP_WIDTH = 80
 _FILE = "a model, or - for standard input"

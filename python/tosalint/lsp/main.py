@@ -5,9 +5,9 @@ import sys
 from importlib.util import find_spec
 from typing import NoReturn
 
-from tosalint import __version__
 from tosalint.cli.output import say
 from tosalint.cli.process.launch import launch
+from tosalint.version import __version__
 
 _MISSING = (
     "the language server needs pygls, which is tosalint's extra `lsp`: "

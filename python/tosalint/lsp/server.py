@@ -12,7 +12,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import lsp_method
 from pygls.uris import to_fs_path
 
-from tosalint import __version__
 from tosalint.cli.process.launch import describe_failure
 from tosalint.cli.settings import with_flags
 from tosalint.diagnostics.errors import RequestError
@@ -27,6 +26,7 @@ from tosalint.lsp.names import Mention
 from tosalint.lsp.outline import flattened, outline
 from tosalint.lsp.session import Session
 from tosalint.lsp.text import Text
+from tosalint.version import __version__
 
 _QUICK_SECONDS = 0.1
 _PAUSE_SECONDS = 0.25

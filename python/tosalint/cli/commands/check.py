@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from tosalint import __version__
 from tosalint.cli.output import print_json, wants_colour
 from tosalint.cli.settings import with_flags
 from tosalint.diagnostics import text
@@ -23,6 +22,7 @@ from tosalint.driver.opening import check_file
 from tosalint.driver.settings.file import SettingsFinder
 from tosalint.driver.settings.registries import registry_for
 from tosalint.driver.settings.values import Settings
+from tosalint.version import __version__
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic

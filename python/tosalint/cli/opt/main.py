@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple, NoReturn, get_args
 
-from tosalint import __version__
 from tosalint.cli.opt.flags import FLAGS, HELP, Flags, parse_flags
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.process.launch import launch
@@ -33,6 +32,7 @@ from tosalint.mlir.bundled import new_context
 from tosalint.mlir.upstream.passes import Message
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
+from tosalint.version import __version__
 
 _MARKER = "// -----"
 

@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tosalint import __version__
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed, suggestion
 from tosalint.driver.settings.values import Settings, ignored_codes
 from tosalint.syntax.encoding import UTF8, as_utf8
 from tosalint.target.names import parse_target
+from tosalint.version import __version__
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

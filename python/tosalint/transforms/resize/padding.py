@@ -119,7 +119,7 @@ class PaddingStyle:
             return False
         users = self._model.users
         inner = (step for step in path if step not in self.ops)
-        if any(user not in path for step in inner for user in users[step.results[0]]):
+        if any(user not in path for step in inner for user in users(step.results[0])):
             raise RefusalError(op, f"fits dim {axis} to a window's stride, but has other users too")
         return True
 

@@ -1,0 +1,3 @@
+"""The version, in a file that any package can import."""
+
+__version__ = "0.2.0"
