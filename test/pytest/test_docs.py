@@ -6,7 +6,9 @@ import shutil
 
 import pytest
 
-from support import ROOT, blocks, function, process, summary
+from support import ROOT, blocks, document, function, process, summary, tensor
+from tosalint.driver.driver import Driver
+from tosalint.rewrite import rewriter
 from tosalint.rules.core import description, elements, require, site, type_tables
 from tosalint.rules.tosa import named_dims
 
@@ -40,7 +42,7 @@ def test_the_make_commands_exist_and_the_example_runs():
 
 
 def test_the_rule_that_the_manual_adds(monkeypatch):
-    (text,) = blocks("docs/architecture.md", "python")
+    (text,) = [b for b in blocks("docs/architecture.md", "python") if "outer_product" in b]
     names = vars(description) | vars(elements) | vars(site) | vars(type_tables)
     names["require"] = require
     exec(re.sub(r"(?m)^   ", "", text), names)
@@ -48,6 +50,22 @@ def test_the_rule_that_the_manual_adds(monkeypatch):
     a, b = "tensor<2x3xf32>", "tensor<?x4xf32>"
     line = f'%y = "tosa.outer_product"(%a, %b) : ({a}, {b}) -> tensor<2x3x5xf32>'
     assert summary(function(f"%a: {a}, %b: {b}", line)) == [("output-size", 2, 8)]
+
+
+def test_the_rewrite_that_the_manual_shows():
+    (text,) = [b for b in blocks("docs/architecture.md", "python") if "merge_all" in b]
+    exec(f"from __future__ import annotations\n{text}", names := dict(vars(rewriter)))
+    dims = [tensor(dims) for dims in ([2, 3, 4], [3, 4, 2], [4, 2, 3])]
+    rotation = "{perms = array<i32: 1, 2, 0>}"
+    lines = [
+        f"%v{n + 1} = tosa.transpose %v{n} {rotation} : ({dims[n]}) -> {dims[n + 1]}"
+        for n in (0, 1)
+    ]
+    read = document(function(f"%v0: {dims[0]}", *lines, returns=f"%v2 : {dims[2]}"))
+    assert names["merge_all"](Driver(read)) == []
+    merged = f"%v2 = tosa.transpose %v0 {{perms = array<i32: 2, 0, 1>}} : ({dims[0]}) -> {dims[2]}"
+    written = b"".join(read.piece.source.written(read.edits())).decode()
+    assert written == function(f"%v0: {dims[0]}", merged, returns=f"%v2 : {dims[2]}")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
