@@ -40,7 +40,7 @@ class Builder:
         operands = [self.value(operand) for operand in given[:count]]
         named |= zip(fields, given[count:], strict=False)
         attributes = {key: attribute_for(fields.get(key), named[key]) for key in sorted(named)}
-        return self._add(typed_op(rule, operands, attributes, registry, element))[0]
+        return self._add(typed_op(rule, operands, attributes, registry, [element]).op)[0]
 
     def value(self, given: Value | Sequence[Entry]) -> Value:
         return self._draft.current(given) if isinstance(given, Value) else self.shape(given)

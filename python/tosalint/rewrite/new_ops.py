@@ -1,20 +1,43 @@
 """Makes an op from plain Python values, with the result types that its rule gives."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from tosalint.analysis.result import Result
+from tosalint.analysis.findings import Finding
 from tosalint.analysis.walker import analyse
+from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Attribute, Enumerator, Integers, Number, SymbolName
 from tosalint.graph.constants import constant_of
-from tosalint.graph.ops import MODULE, Block, Op, Template, Value
+from tosalint.graph.ops import MODULE, Block, Op, Region, Template, Value
 from tosalint.graph.schema import ARRAY_BITS, ENUMS, Field
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, Type, element_named
-from tosalint.rules.core.description import Description
-from tosalint.rules.core.facts import static_part
-from tosalint.rules.core.registry import Registry
-from tosalint.rules.core.type_tables import BLOCKS, entry
+from tosalint.rules.description import Description
+from tosalint.rules.facts import Fact, sizes_in, static_part
+from tosalint.rules.registry import Registry
+from tosalint.rules.type_tables import BLOCKS, TypeTable, entry
+from tosalint.solver.forms import resolve
+
+Wanted = Element | Type | None
+"""What the caller has chosen of a result: its element type, its whole type, or nothing."""
+
+_FLAG = element_named("i1")
+_QUANTIZED_AXIS = re.compile(r"!quant\.uniform<[^,]*?:[a-z]\w*:(\d+|\{)")
+_MOVED = "moves or changes the axis along which its !quant type has its scales"
+_MOVED_HELP = (
+    "upstream gives the result the same type, with the scales in the wrong place; "
+    "rearrange the array before you make it a constant, or work on the plain storage type"
+)
+
+
+class Typed(NamedTuple):
+    op: Op
+    errors: Sequence[Finding]
+    objections: Sequence[Finding]
+    """Why its `!quant` types are wrong, or upstream would refuse them."""
+    facts: Mapping[Value, Fact]
 
 
 def attribute_for(field: Field | None, value: Any) -> Attribute:
@@ -38,98 +61,169 @@ def op_of(template: Template, operands: Sequence[Value]) -> Op:
     return op
 
 
+def holding(template: Template, ops: Iterable[Op], arguments: Iterable[Type] = ()) -> Op:
+    """A module or function, made only to be analysed."""
+    holder = Op(template, (), 0)
+    holder.regions = [[block := Block(holder)]]
+    block.ops = list(ops)
+    block.arguments = [Value(written, block, n) for n, written in enumerate(arguments)]
+    return holder
+
+
+def with_makers(op: Op, counts: Callable[[Value], bool]) -> list[Op]:
+    """The op, after the ops that make those of its operands that count, and so on."""
+    order: dict[Op, None] = {}
+    seen, stack = set[Op](), [(op, False)]
+    while stack:
+        found, is_ready = stack.pop()
+        if is_ready:
+            order[found] = None
+        elif found not in seen:
+            seen.add(found)
+            stack.append((found, True))
+            stack += (
+                (value.owner, False)
+                for value in reversed(found.operands)
+                if isinstance(value.owner, Op) and counts(value)
+            )
+    return list(order)
+
+
 def typed_op(
     rule: Description,
     operands: Sequence[Value],
     attributes: Mapping[str, Attribute],
     registry: Registry,
-    element: Element | None = None,
-) -> Op:
-    """`element` is the first result's, where the rule leaves it open.
+    wanted: Sequence[Wanted] = (),
+    regions: Sequence[Region] = (),
+    symbols: Sequence[Op] = (),
+) -> Typed:
+    """The rule sees the constants and shape ops that feed the op, and other operands' types.
 
-    An op that breaks its rule gets unranked results, and the checked commit reports it.
+    An op that breaks its rule gets unranked results. `symbols` are the ops that it names.
     """
-    tried = []
-    for types in product(*_candidates(rule, operands, attributes, element)):
-        tried.append(op := op_of(Template(rule.name, attributes, types), operands))
-        analysis = _analysed_alone(op, registry)
-        if op not in analysis.failed:
-            for value in op.results:
-                if isinstance(value.type, TensorType):
-                    value.type = value.type.with_dims(static_part(analysis.roots[0].facts[value]))
-            op.template = Template(rule.name, attributes, [value.type for value in op.results])
-            return op
-    return tried[0]
+    name = rule.name.partition(":")[0]
+    failures = []
+    for types in product(*_candidates(rule, operands, attributes, wanted)):
+        op = op_of(Template(name, attributes, types), operands)
+        op.regions = regions
+        for block in op.blocks():
+            block.parent = op
+        ops = [*symbols, *with_makers(op, _steers)]
+        analysis = analyse(holding(Template(MODULE, {}, ()), ops), registry)
+        facts = analysis.roots[0].facts
+        if op in analysis.failed:
+            failures.append(Typed(op, analysis.errors, (), facts))
+            continue
+        objections = [found for found in analysis.warnings if found.op is op]
+        for value in op.results:
+            if isinstance(value.type, TensorType):
+                if not _keeps_scales(rule, op, value, facts):
+                    objections.append(Finding(op, Code.ELEMENT_TYPE, _MOVED, help=_MOVED_HELP))
+                value.type = value.type.with_dims(static_part(facts[value]))
+        op.template = Template(name, attributes, [value.type for value in op.results])
+        return Typed(op, analysis.errors, objections, facts)
+    return min(failures, key=lambda failure: len(failure.errors))
 
 
-def _analysed_alone(op: Op, registry: Registry) -> Result:
-    """With the constants and shape ops that feed it. Other operands have their written types."""
-    order: dict[Op, None] = {}
-    stack = [(op, False)]
-    while stack:
-        found, is_ready = stack.pop()
-        if is_ready:
-            order[found] = None
-        elif found not in order:
-            stack.append((found, True))
-            stack += (
-                (value.owner, False)
-                for value in found.operands
-                if isinstance(value.owner, Op)
-                and (isinstance(value.type, ShapeType) or constant_of(value))
-            )
-    module = Op(Template(MODULE, {}, ()), (), 0)
-    module.regions = [[block := Block(module)]]
-    block.ops = list(order)
-    return analyse(module, registry)
+def _steers(value: Value) -> bool:
+    return isinstance(value.type, ShapeType) or constant_of(value) is not None
+
+
+def _keeps_scales(rule: Description, op: Op, result: Value, facts: Mapping[Value, Fact]) -> bool:
+    """A result may share a per-axis type with its operands only if that axis is as it was."""
+    assert isinstance(result.type, TensorType)
+    element = result.type.element
+    if not (found := _QUANTIZED_AXIS.match(element.text)) or rule.role == "external":
+        return True
+    quantized = {
+        position: value.type.element
+        for position, value in enumerate(op.operands)
+        if isinstance(value.type, TensorType) and value.type.element.quantized
+    }
+    if element not in quantized.values():
+        return True
+    if found[1] == "{" or len(set(quantized.values())) > 1:
+        return False
+    axis, worked_on = int(found[1]), op.attributes.get("axis")
+    dims, *shapes = ([*map(resolve, sizes_in(facts[value]))] for value in (result, *op.operands))
+    if axis >= len(dims) or (isinstance(worked_on, Number) and worked_on.value == axis):
+        return False
+    return any(
+        position in quantized and source == axis and shapes[position][axis] == dims[axis]
+        for position, source in rule.hands_on(op, shapes, dims, axis)
+    )
 
 
 def _candidates(
     rule: Description,
     operands: Sequence[Value],
     attributes: Mapping[str, Attribute],
-    element: Element | None,
+    wanted: Sequence[Wanted],
 ) -> Iterator[Sequence[Type]]:
     """For each result, the types that it may have, the likeliest first. The rule picks."""
-    if rule.makes_shape:
+    if rule.makes_shape and not any(wanted):
         lengths = [value.type.length for value in operands if isinstance(value.type, ShapeType)]
-        yield [ShapeType(length) for length in dict.fromkeys([*lengths[:1], sum(lengths), 1])]
+        first = lengths[0] if lengths else 1
+        yield [ShapeType(n) for n in dict.fromkeys([first, sum(lengths) or 1, *range(1, first)])]
         return
-    names = (slot.name for slot in rule.schema.operands)
     tensors = {
         name: value.type.element
-        for name, value in zip(names, operands, strict=False)
+        for name, value in zip(rule_operands(rule, len(operands)), operands, strict=False)
         if isinstance(value.type, TensorType)
     }
+    results = [slot.name for slot in rule.schema.results]
+    if any(slot.variadic for slot in rule.schema.results):
+        results = results[:1] * len(wanted)
+    for name, chosen in zip(results, [*wanted, *[None] * len(results)], strict=False):
+        if isinstance(chosen, Element):
+            yield [TensorType(None, chosen)]
+        elif chosen:
+            yield [chosen]
+        else:
+            yield [TensorType(None, found) for found in _elements(rule, name, tensors, attributes)]
+
+
+def rule_operands(rule: Description, count: int) -> list[str]:
+    """The slot of each of so many operands."""
+    slots = rule.schema.operands
+    spare = count - len(slots) + 1
+    return [slot.name for slot in slots for _ in range(spare if slot.variadic else 1)]
+
+
+def _elements(
+    rule: Description,
+    result: str,
+    tensors: Mapping[str, Element],
+    attributes: Mapping[str, Attribute],
+) -> Iterable[Element]:
     # Only the operand that the table starts with hands on its scale and zero point.
     columns = rule.types.columns if rule.types else []
-    lead = next(tensors[name] for name in (*columns, *tensors) if name in tensors)
-    options = [lead, *(element_named(other.name) for other in tensors.values()), _FLAG]
-    known = {name: entry(found) for name, found in tensors.items()}
-    known |= {
-        name: found.case for name, found in attributes.items() if isinstance(found, Enumerator)
-    }
-    for position, slot in enumerate(rule.schema.results):
-        tabled = _tabled(rule, slot.name, known)
-        ordered = [
+    lead = next((tensors[name] for name in (*columns, *tensors) if name in tensors), _FLAG)
+    plain = [element_named(other.name) for other in tensors.values()]
+    options = [*([] if lead.block else [lead]), *plain, _FLAG]
+    known = [(name, entry(found)) for name, found in tensors.items()]
+    known += [(n, found.case) for n, found in attributes.items() if isinstance(found, Enumerator)]
+    tabled = tabled_types(rule.types, result, tuple(known))
+    return dict.fromkeys(
+        [
             *(option for option in options if entry(option) in tabled),
             *(element_named(name) for name in tabled if name != BLOCKS),
             *options,
         ]
-        chosen = [element] if element and not position else dict.fromkeys(ordered)
-        yield [TensorType(None, option) for option in chosen]
+    )
 
 
-def _tabled(rule: Description, result: str, known: Mapping[str, str]) -> list[str]:
-    """What the op's table of types has for a result, given the other columns."""
-    if rule.types is None or result not in rule.types.columns:
-        return []
-    rows = (dict(zip(rule.types.columns, row, strict=False)) for row in rule.types.rows)
+@lru_cache(maxsize=1024)
+def tabled_types(
+    table: TypeTable | None, column: str, known: tuple[tuple[str, str], ...]
+) -> Sequence[str]:
+    """What an op's table of types has in a column, given the cells of other columns."""
+    if table is None or column not in table.columns:
+        return ()
+    rows = (dict(zip(table.columns, row, strict=False)) for row in table.rows)
     return [
-        row[result]
+        row[column]
         for row in rows
-        if result in row and all(row.get(name, cell) == cell for name, cell in known.items())
+        if column in row and all(row.get(name, cell) == cell for name, cell in known)
     ]
-
-
-_FLAG = element_named("i1")
