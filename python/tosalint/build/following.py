@@ -11,11 +11,11 @@ from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
 from tosalint.build.sketch import Sketch
 from tosalint.graph.attributes import Elements
-from tosalint.graph.ops import RETURN_OF, Op, Template, Value
+from tosalint.graph.ops import Op, Template, Value
 from tosalint.graph.types import Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.rewrite.new_ops import Typed, holding, op_of, with_makers
-from tosalint.rules.facts import Fact, declared, static_part, symbols_in
+from tosalint.rules.facts import Fact, declared, symbols_in
 
 _MOST_OPS_BEHIND = 2000
 _MOST_REMEMBERED = 100_000
@@ -34,28 +34,34 @@ class Follower:
 
     def suspects(self, typed: Typed) -> bool:
         """Whether an op that suits its operands' types breaks its rule with their formulas."""
-        op = typed.op
-        known = {}
-        for value in op.operands:
-            own = typed.facts[value]
-            is_open = None in (static_part(own) or ()) or symbols_in(own)
-            known[value] = (
-                (self._facts.get(self._key(value)) or declared(value.type)) if is_open else own
-            )
-        if not symbols_in(*known.values()):
+        handles, facts = self._sketch.handles, typed.facts
+        ops = with_makers(typed.op, lambda value: value not in handles and _is_open(facts[value]))
+        inputs = {
+            value: self._known(value, facts[value])
+            for op in ops
+            for value in op.operands
+            if value.owner not in ops
+        }
+        if not symbols_in(*inputs.values()):
             return False
-        # The symbols will remember this op, so it must hold no data, which refers to the context.
-        small = {n: found for n, found in op.attributes.items() if not isinstance(found, Elements)}
-        function = holding(Template("func.func", {}, ()), (), (v.type for v in op.operands))
+        # The symbols will remember these ops, so they hold no data, which refers to the context.
+        function = holding(Template("func.func", {}, ()), (), (value.type for value in inputs))
         block = next(function.blocks())
-        block.ops = [
-            twin := op_of(Template(op.name, small, op.template.result_types), block.arguments)
-        ]
-        options = Options(entries={function: [known[value] for value in op.operands]})
+        copies = dict(zip(inputs, block.arguments, strict=True))
+        for op in ops:
+            small = {n: a for n, a in op.attributes.items() if not isinstance(a, Elements)}
+            template = Template(op.name, small, op.template.result_types)
+            block.ops.append(op_of(template, [copies[value] for value in op.operands]))
+            copies.update(zip(op.results, block.ops[-1].results, strict=True))
+        options = Options(entries={function: [*inputs.values()]})
         analysis = analyse(function, self._sketch.registry, options)
-        results = (analysis.roots[0].facts[value] for value in twin.results)
-        self._learned = known | dict(zip(op.results, results, strict=True))
-        return twin in analysis.failed
+        self._learned = {value: analysis.roots[0].facts[copy] for value, copy in copies.items()}
+        return bool(analysis.failed)
+
+    def _known(self, value: Value, fact: Fact) -> Fact:
+        if not _is_open(fact):
+            return fact
+        return self._facts.get(self._key(value)) or declared(value.type)
 
     def remember(self) -> None:
         """Once the op is in the module."""
@@ -66,18 +72,11 @@ class Follower:
                 self._facts[self._key(value)] = fact
 
 
+def _is_open(fact: Fact) -> bool:
+    return bool(symbols_in(fact))
+
+
 def errors_in_place(sketch: Sketch, op: Op) -> list[Finding]:
     """The op's errors when it follows the ops that lead to it, with notes on those."""
-    sketch.read_makers(op.operands, _MOST_OPS_BEHIND)
-    function = holding(Template("func.func", {}, ()), with_makers(op, lambda _: True))
-    block = next(function.blocks())
-    for handle in list(sketch.handles.values()):
-        is_argument = isinstance(handle.owner, sketch.ir.Block) and not block.arguments
-        if is_argument and (parent := handle.owner.owner.operation).name in RETURN_OF:
-            name = sketch.convert.attribute(parent.attributes["sym_name"])
-            function.template = Template(parent.name, {"sym_name": name}, ())
-            sketch.locations[function] = parent.location
-            block.arguments = [sketch.value(argument) for argument in handle.owner.arguments]
-    for index, value in enumerate(block.arguments):
-        value.owner, value.index = block, index
-    return [found for found in analyse(function, sketch.registry).errors if found.op is op]
+    analysis = analyse(sketch.in_place(op, _MOST_OPS_BEHIND), sketch.registry)
+    return [found for found in analysis.errors if found.op is op]
