@@ -35,7 +35,7 @@ class ModuleDocument(LiveDocument):
 
 
 class OpDocument(ModuleDocument):
-    """One op with its regions. It is judged after the ops that lead to it, and only it is reported."""
+    """One op with its regions. The ops that lead to it are analysed, but not reported."""
 
     def __init__(self, op: Mlir, registry: Registry) -> None:
         super().__init__(op, registry, partial=True)

@@ -36,7 +36,7 @@ class Typed(NamedTuple):
     op: Op
     errors: Sequence[Finding]
     objections: Sequence[Finding]
-    """Why its `!quant` types are wrong, or upstream would refuse them."""
+    """Why its `!quant` types are wrong, or why upstream would refuse them."""
     facts: Mapping[Value, Fact]
 
 
@@ -110,20 +110,27 @@ def typed_op(
         for block in op.blocks():
             block.parent = op
         ops = [*symbols, *with_makers(op, _steers)]
-        analysis = analyse(holding(Template(MODULE, {}, ()), ops), registry)
+        analysis = analyse(module := holding(Template(MODULE, {}, ()), ops), registry)
         facts = analysis.roots[0].facts
         if op in analysis.failed:
             failures.append(Typed(op, analysis.errors, (), facts))
             continue
-        objections = [found for found in analysis.warnings if found.op is op]
+        objections = []
         for value in op.results:
             if isinstance(value.type, TensorType):
                 if not _keeps_scales(rule, op, value, facts):
                     objections.append(Finding(op, Code.ELEMENT_TYPE, _MOVED, help=_MOVED_HELP))
                 value.type = value.type.with_dims(static_part(facts[value]))
         op.template = Template(name, attributes, [value.type for value in op.results])
+        # Upstream's other objections are to open sizes, which a later step may settle.
+        if analysis.warnings and any(map(_is_quantized, operands)):
+            objections += (found for found in analyse(module, registry).warnings if found.op is op)
         return Typed(op, analysis.errors, objections, facts)
     return min(failures, key=lambda failure: len(failure.errors))
+
+
+def _is_quantized(value: Value) -> bool:
+    return isinstance(value.type, TensorType) and value.type.element.quantized
 
 
 def _steers(value: Value) -> bool:
