@@ -1,0 +1,54 @@
+"""Spells the dynamic sizes in a message as formulas, where `?` against `?` would say nothing."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from tosalint.analysis.formulas import ArgumentDims, Speller
+from tosalint.analysis.frames import Frame
+from tosalint.rules.violation import Violation
+from tosalint.solver.forms import Size
+from tosalint.solver.progression import Progression
+
+_LETTERS = {"batch": "N", "depth": "D", "height": "H", "width": "W", "channels": "C"}
+_MOST_OPS_FOR_NAMES = 200
+
+
+def compares_unknowns(violations: Sequence[Violation]) -> bool:
+    return any(violation.message.count("?") > 1 for violation in violations)
+
+
+class _Letters(ArgumentDims):
+    def name(self, place: tuple[int, int]) -> str:
+        argument, dot, role = super().name(place).rpartition(".")
+        return f"{argument}{dot}{_LETTERS.get(role, role)}"
+
+
+class Legend:
+    """Spells sizes by the dims of a function's arguments, and says what each name stands for."""
+
+    def __init__(self, frame: Frame) -> None:
+        entry = next(frame.owner.blocks(), None)
+        self._dims = _Letters([frame.facts[value] for value in (entry.arguments if entry else ())])
+        for op, site in islice(frame.sites.items(), _MOST_OPS_FOR_NAMES):
+            self._dims.observe(op, (), site)
+        self._meanings: dict[str, str] = {}
+
+    def formula(self, size: Size) -> str | None:
+        speller = Speller(self._dims)
+        text = str(speller.size(size))
+        if text == "?" or speller.helper_limits():
+            return None
+        for (argument, axis), dim in self._dims.sizes.items():
+            if _mentions(text, name := self._dims.name((argument, axis))):
+                meaning = f"dim {axis} of argument {argument}, which can be {Progression.of(dim)}"
+                self._meanings[name] = f"{name} is {meaning}"
+        return text
+
+    def explain(self, violation: Violation) -> None:
+        lines = (line for name, line in self._meanings.items() if _mentions(violation.message, name))
+        violation.details = [*violation.details, *lines]
+
+
+def _mentions(text: str, name: str) -> bool:
+    return re.search(rf"(?<![\w.]){re.escape(name)}(?!\w)", text) is not None
