@@ -6,7 +6,7 @@ from itertools import islice
 
 from tosalint.analysis.formulas import ArgumentDims, Speller
 from tosalint.analysis.frames import Frame
-from tosalint.rules.violation import Violation
+from tosalint.rules.core.violation import Violation
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import Progression
 
@@ -46,7 +46,9 @@ class Legend:
         return text
 
     def explain(self, violation: Violation) -> None:
-        lines = (line for name, line in self._meanings.items() if _mentions(violation.message, name))
+        lines = (
+            line for name, line in self._meanings.items() if _mentions(violation.message, name)
+        )
         violation.details = [*violation.details, *lines]
 
 

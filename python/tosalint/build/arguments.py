@@ -23,9 +23,9 @@ from tosalint.graph.types import (
     element_named,
 )
 from tosalint.rewrite.new_ops import Wanted, attribute_for, rule_operands, tabled_types
-from tosalint.rules.description import Description
-from tosalint.rules.elements import zero_point_element
-from tosalint.rules.type_tables import entry
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.elements import zero_point_element
+from tosalint.rules.core.type_tables import entry
 
 _QUANT_PARAMETERS = re.compile(r"!quant\.uniform<.*?:[a-z]\w*(?::\d+|:\{[^}]*\})?, (.*)>")
 _SCALE_AND_ZERO_POINT = re.compile(r"[^\s,{}:]+(?::(-?\d+))?")

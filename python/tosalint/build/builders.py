@@ -14,8 +14,8 @@ from tosalint.build.signatures import (
 from tosalint.diagnostics.text import suggestion
 from tosalint.driver.active_rules import active_registry
 from tosalint.mlir.bindings import Mlir
-from tosalint.rules.description import Description
-from tosalint.rules.registry import CUSTOM, Registry, own_rules
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.registry import CUSTOM, Registry, own_rules
 from tosalint.rules.users.rule import Rule
 
 

@@ -18,8 +18,8 @@ from tosalint.mlir.retiring import retire
 from tosalint.mlir.scope import insertion_point
 from tosalint.mlir.tracebacks import caller_location
 from tosalint.rewrite.new_ops import Typed, Wanted, op_of, typed_op
-from tosalint.rules.description import Description
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.registry import Registry
 
 _HOLDER = "builtin.unrealized_conversion_cast"
 

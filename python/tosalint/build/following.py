@@ -15,7 +15,7 @@ from tosalint.graph.ops import Op, Template, Value
 from tosalint.graph.types import Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.rewrite.new_ops import Typed, holding, op_of, with_makers
-from tosalint.rules.facts import Fact, declared, symbols_in
+from tosalint.rules.core.facts import Fact, declared, symbols_in
 
 _MOST_OPS_BEHIND = 2000
 _MOST_REMEMBERED = 100_000

@@ -5,7 +5,7 @@ from inspect import Parameter, Signature
 from math import inf
 
 from tosalint.graph.schema import Slot
-from tosalint.rules.description import Description
+from tosalint.rules.core.description import Description
 
 WINDOW_LISTS = {"kernel": 1, "stride": 1, "dilation": 1, "pad": 2, "out_pad": 2}
 """How many entries each has for a spatial axis."""

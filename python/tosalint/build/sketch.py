@@ -10,7 +10,7 @@ from tosalint.mlir.bindings import Mlir, create
 from tosalint.mlir.tracebacks import LiveLocator
 from tosalint.mlir.twins import Twins
 from tosalint.rewrite.new_ops import op_of, with_makers
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 _MOST_SHAPE_OPS = 64
 """Behind one operand. With a limit, each op of a long chain takes the same time."""

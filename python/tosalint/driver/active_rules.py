@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 
-from tosalint.driver.registries import registry_for
-from tosalint.driver.settings import Settings
-from tosalint.rules.registry import Registry
+from tosalint.driver.settings.registries import registry_for
+from tosalint.driver.settings.values import Settings
+from tosalint.rules.core.registry import Registry
 from tosalint.rules.users.rule import Rule
 
 _active: ContextVar[Registry | None] = ContextVar("registry", default=None)

@@ -9,7 +9,7 @@ from tosalint.graph.types import ShapeType
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.mlir.convert import Converter, printed_attributes
 from tosalint.rewrite.new_ops import holding, with_makers
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 
 class Twins:

@@ -6,13 +6,13 @@ from functools import cached_property
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic
-from tosalint.driver.live import LiveDocument
+from tosalint.driver.documents.live import LiveDocument
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.tracebacks import LiveLocator
 from tosalint.mlir.twins import Twins
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 
 _MOST_OPS_BEHIND = 50
 """Few, as a program may verify each op that it makes."""

@@ -14,10 +14,10 @@ from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import MODULE, Block, Op, Region, Template, Value
 from tosalint.graph.schema import ARRAY_BITS, ENUMS, Field
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, Type, element_named
-from tosalint.rules.description import Description
-from tosalint.rules.facts import Fact, sizes_in, static_part
-from tosalint.rules.registry import Registry
-from tosalint.rules.type_tables import BLOCKS, TypeTable, entry
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.facts import Fact, sizes_in, static_part
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.type_tables import BLOCKS, TypeTable, entry
 from tosalint.solver.forms import resolve
 
 Wanted = Element | Type | None

@@ -16,7 +16,7 @@ import tosalint
 from tosalint import build
 from tosalint.build.stub import stub
 from tosalint.plugin import signature
-from tosalint.rules.registry import own_rules
+from tosalint.rules.core.registry import own_rules
 
 ROOT = Path(__file__).parents[3]
 PER_AXIS = "!quant.uniform<i8:f32:{}, {{5.000000e-01,2.500000e-01}}>"
