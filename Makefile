@@ -23,6 +23,7 @@ lint: .venv/.installed-dev
 
 docs: .venv/.installed
 	$(BIN)/python -c 'from tosalint.diagnostics import explain; print(explain.reference_page(), end="")' > docs/codes.md
+	$(BIN)/python -c 'from tosalint.build.stub import stub; print(stub(), end="")' > python/tosalint/build/__init__.pyi
 
 picture: .venv/.installed-dev chromium
 	$(BIN)/python test/browser/picture.py docs/view.png

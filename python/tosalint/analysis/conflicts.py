@@ -1,21 +1,31 @@
 """Spells the dynamic sizes in a message as formulas, where `?` against `?` would say nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import islice
 
 from tosalint.analysis.formulas import ArgumentDims, Speller
 from tosalint.analysis.frames import Frame
+from tosalint.rules.core.site import Site
 from tosalint.rules.core.violation import Violation
 from tosalint.solver.forms import Size
-from tosalint.solver.progression import Progression
+from tosalint.solver.progression import FORMULAS, Progression
 
 _LETTERS = {"batch": "N", "depth": "D", "height": "H", "width": "W", "channels": "C"}
 _MOST_OPS_FOR_NAMES = 200
 
 
-def compares_unknowns(violations: Sequence[Violation]) -> bool:
-    return any(violation.message.count("?") > 1 for violation in violations)
+def with_formulas(run_rule: Callable[[], Site], frame: Frame) -> Site:
+    """Run a rule that has failed once more, so that rules that hold pay nothing for this."""
+    legend = _Legend(frame)
+    token = FORMULAS.set(legend.formula)
+    try:
+        site = run_rule()
+    finally:
+        FORMULAS.reset(token)
+    for violation in site.violations:
+        legend.explain(violation)
+    return site
 
 
 class _Letters(ArgumentDims):
@@ -24,7 +34,7 @@ class _Letters(ArgumentDims):
         return f"{argument}{dot}{_LETTERS.get(role, role)}"
 
 
-class Legend:
+class _Legend:
     """Spells sizes by the dims of a function's arguments, and says what each name stands for."""
 
     def __init__(self, frame: Frame) -> None:

@@ -37,6 +37,8 @@ class Options(NamedTuple):
     """That of the root, for many analyses of it."""
     memo: Memo | None = None
     """For a text that is checked again and again, with one registry."""
+    solver: Solver | None = None
+    """That of earlier analyses, whose symbols are among the `entries`."""
 
     def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> "Options":
         """To learn all that one function asks of its arguments."""

@@ -46,7 +46,7 @@ def _is_whole_story(key: tuple[object, ...], site: Site) -> bool:
 class _Walker:
     def __init__(self, root: Op, registry: Registry, options: Options) -> None:
         self.root, self.registry, self.options = root, registry, options
-        self.solver = Solver()
+        self.solver = options.solver or Solver()
         self.repairable, self.rounding_open = self.options.repairable, self.options.rounding_open
         self.signature: Signature | None = None
         self.roots: list[Frame] = []
@@ -57,13 +57,7 @@ class _Walker:
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
-        self._readers = {
-            name: [
-                n for n, slot in enumerate(rule.schema.operands) if slot.name in rule.reads.split()
-            ]
-            for name, rule in registry.descriptions.items()
-            if rule.reads
-        }
+        self._readers = registry.readers
         self._provenance = Provenance(registry)
         self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
@@ -231,8 +225,8 @@ class _Walker:
             if self._memo:
                 self._memo.keep(key, results, site)
 
-    def _apply(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
-        mark, site = self.solver.trail.mark(), Site(op, operands, self)
+    def _run_rule(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
+        site = Site(op, operands, self)
         self.solver.begin(op)
         with site.independently():
             site.bind(rule.schema)
@@ -255,6 +249,16 @@ class _Walker:
             if is_waived and all(is_waived(op, found.code) for found in site.violations):
                 site.is_excused = True
                 site.violations.clear()
+        return site
+
+    def _apply(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
+        mark = self.solver.trail.mark()
+        site = self._run_rule(rule, op, operands)
+        if not rule.contextual and any(found.message.count("?") > 1 for found in site.violations):
+            from tosalint.analysis.conflicts import with_formulas
+
+            self.solver.trail.rollback(mark)
+            site = with_formulas(partial(self._run_rule, rule, op, operands), self._frame)
         if site.objection and not site.violations:
             self._warnings[op] = upstream_rejects(op, site.objection)
         if site.violations:

@@ -12,10 +12,9 @@ from tosalint.diagnostics.record import as_error
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import MODULE, Op, Template, Value
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, element_named
-from tosalint.mlir.bindings import Mlir, create
+from tosalint.mlir.bindings import Mlir, create, insertion_point
 from tosalint.mlir.read import Graph
 from tosalint.mlir.retiring import retire
-from tosalint.mlir.scope import insertion_point
 from tosalint.mlir.tracebacks import caller_location
 from tosalint.rewrite.new_ops import Typed, Wanted, op_of, typed_op
 from tosalint.rules.core.description import Description

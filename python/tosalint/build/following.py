@@ -4,6 +4,7 @@ What is remembered may be out of date, as the user can change the module between
 only raises a suspicion. The verdict comes from the ops that are in the module now.
 """
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tosalint.analysis.findings import Finding
@@ -16,17 +17,31 @@ from tosalint.graph.types import Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.rewrite.new_ops import Typed, holding, op_of, with_makers
 from tosalint.rules.core.facts import Fact, declared, symbols_in
+from tosalint.solver.solver import Solver
 
 _MOST_OPS_BEHIND = 2000
 _MOST_REMEMBERED = 100_000
-_remembered: WeakKeyDictionary[Mlir, dict[tuple[int, Type], Fact]] = WeakKeyDictionary()
-"""For each context, by a value's address and type. Nothing here keeps a context alive."""
+
+
+class _Memory(NamedTuple):
+    """Nothing in it keeps a context alive."""
+
+    solver: Solver
+    facts: dict[tuple[int, Type], Fact]
+    """By a value's address and type."""
+
+
+_memories: WeakKeyDictionary[Mlir, _Memory] = WeakKeyDictionary()
+"""One for each context."""
 
 
 class Follower:
     def __init__(self, sketch: Sketch) -> None:
-        self._sketch = sketch
-        self._facts = _remembered.setdefault(sketch.location.context, {})
+        context, self._sketch = sketch.location.context, sketch
+        memory = _memories.get(context)
+        if memory is None or len(memory.facts) + memory.solver.trail.mark() > _MOST_REMEMBERED:
+            memory = _memories[context] = _Memory(Solver(), {})
+        self._solver, self._facts = memory
         self._learned: dict[Value, Fact] = {}
 
     def _key(self, value: Value) -> tuple[int, Type]:
@@ -53,7 +68,9 @@ class Follower:
             template = Template(op.name, small, op.template.result_types)
             block.ops.append(op_of(template, [copies[value] for value in op.operands]))
             copies.update(zip(op.results, block.ops[-1].results, strict=True))
-        options = Options(entries={function: [*inputs.values()]})
+        options = Options(
+            entries={function: [*inputs.values()]}, solver=self._solver, detailed=True
+        )
         analysis = analyse(function, self._sketch.registry, options)
         self._learned = {value: analysis.roots[0].facts[copy] for value, copy in copies.items()}
         return bool(analysis.failed)
@@ -65,8 +82,6 @@ class Follower:
 
     def remember(self) -> None:
         """Once the op is in the module."""
-        if len(self._facts) > _MOST_REMEMBERED:
-            self._facts.clear()
         for value, fact in self._learned.items():
             if symbols_in(fact):
                 self._facts[self._key(value)] = fact

@@ -1,6 +1,8 @@
 """Finds the build of the bindings that an object belongs to."""
 
 import sys
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeAlias
 
@@ -57,3 +59,20 @@ def operations(root: Mlir) -> list[Mlir]:
 
     root.walk(visit, ir.WalkOrder.PRE_ORDER)
     return found
+
+
+def insertion_point(given: Mlir, hints: Iterable[object]) -> Mlir:
+    """An object of the bindings among the hints tells their build. With none, each is asked."""
+    if given:
+        return given
+    for ir in _builds(hints):
+        with suppress(ValueError):
+            return ir.InsertionPoint.current
+    raise ValueError("there is no insertion point; use `with ir.InsertionPoint(block):` or `ip=`")
+
+
+def _builds(hints: Iterable[object]) -> list[Mlir]:
+    for hint in hints:
+        with suppress(TypeError):
+            return [ir_of(hint)]
+    return [module for name, module in list(sys.modules.items()) if name.endswith(_CORE)]

@@ -1,7 +1,7 @@
 """Between the bindings' types and attributes and plain ones. Their text is the common ground."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from functools import lru_cache
 
 from tosalint.graph.attributes import Attribute, Elements, Unread
 from tosalint.graph.numbers import Scalar
@@ -13,6 +13,19 @@ from tosalint.syntax.cursor import ReadError
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.spelling import entry_value
 from tosalint.syntax.weights import Weights
+
+_LONGEST_KEPT = 200
+
+
+def _read_type(text: str) -> Type:
+    try:
+        return AttributeReader(text, Weights()).type()
+    except ReadError:
+        return OtherType(text)
+
+
+_short_type = lru_cache(maxsize=1024)(_read_type)
+"""Each call of a builder has a converter of its own."""
 
 
 class Converter:
@@ -27,9 +40,8 @@ class Converter:
 
     def type(self, handle: Mlir) -> Type:
         if handle not in self._types:
-            found: Type = OtherType(text := str(handle))
-            with suppress(ReadError):
-                found = AttributeReader(text, Weights()).type()
+            text = str(handle)
+            found = _short_type(text) if len(text) < _LONGEST_KEPT else _read_type(text)
             self._types[handle], self._type_handles[found] = found, handle
         return self._types[handle]
 

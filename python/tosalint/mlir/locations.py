@@ -10,7 +10,7 @@ PARSER_FILE = "<tosalint>"
 """The file name in the locations that the parser makes, unlike any that a user writes."""
 
 
-def _concrete(location: Mlir) -> Mlir:
+def concrete(location: Mlir) -> Mlir:
     """A location as its own class. Those of diagnostics come as the base class."""
     if type(location).__name__ == "Location":
         for name in ("FileLineColLoc", "NameLoc", "CallSiteLoc", "FusedLoc"):
@@ -30,7 +30,7 @@ def plain_location(location: Mlir) -> Location:
     parts: list[Location] = []
     stack = [location]
     for _ in range(MOST_PARTS):
-        found = _concrete(stack.pop()) if stack else None
+        found = concrete(stack.pop()) if stack else None
         match type(found).__name__:
             case "FileLineColLoc" if found:
                 path = _text(found, "filename")

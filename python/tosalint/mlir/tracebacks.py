@@ -14,8 +14,7 @@ from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.graph.locations import MOST_PARTS, Location
 from tosalint.graph.ops import Op
 from tosalint.mlir.bindings import Mlir, ir_of
-from tosalint.mlir.locations import _concrete as concrete
-from tosalint.mlir.locations import first_position, plain_location
+from tosalint.mlir.locations import concrete, first_position, plain_location
 
 _MOST_CALLERS = 5
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep

@@ -6,6 +6,7 @@ from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.mlir.bindings import Mlir, create, ir_of
 from tosalint.mlir.read import Graph
+from tosalint.mlir.retiring import retire
 
 
 def write(graph: Graph, root: Op) -> None:
@@ -28,8 +29,7 @@ class _Writer:
             for position, (value, before) in enumerate(zip(op.operands, old.operands, strict=True)):
                 if value.owner and self._old.get(value) != (graph, before):
                     graph.handle(old).operands[position] = self._value(value)
-        for handle in reversed(self._doomed):
-            handle.erase()
+        retire(self._doomed)
 
     def _value(self, value: Value) -> Mlir:
         if value in self._made:

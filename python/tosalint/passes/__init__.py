@@ -60,11 +60,15 @@ class InferShapes(_Pass):
 class Verify(_Pass):
     """See `tosalint.verify`."""
 
-    def __init__(self, *, rules: Iterable[Rule] = ()) -> None:
+    def __init__(
+        self, *, target: str | None = None, ignore: Iterable[str] = (), rules: Iterable[Rule] = ()
+    ) -> None:
         super().__init__("tosalint-verify", rules)
+        # A wrong name is an error here, not in the run.
+        self._target, self._ignore = target, functions.checked_settings(target, ignore).ignored
 
     def _run(self, op: Mlir) -> Report:
-        return functions.verify(op, rules=self._rules)
+        return functions.verify(op, target=self._target, ignore=self._ignore, rules=self._rules)
 
 
 class Specialize(_Pass):

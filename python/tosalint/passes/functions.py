@@ -8,15 +8,18 @@ from tosalint.analysis.entry import check_shape
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.diagnostics.errors import raise_for_errors
 from tosalint.diagnostics.report import Report
-from tosalint.driver.documents.live import LiveDocument
 from tosalint.driver.driver import Driver
 from tosalint.driver.settings.registries import registry_for
-from tosalint.driver.settings.values import Settings
+from tosalint.driver.settings.values import Settings, ignored_codes
+from tosalint.graph.ops import MODULE, RETURN_OF
 from tosalint.graph.types import Dims
 from tosalint.mlir.bindings import Mlir, operation_of
 from tosalint.mlir.read import Graph
+from tosalint.passes.documents import ModuleDocument, OpDocument
 from tosalint.reports.sizes import FunctionSizes, legal_sizes
 from tosalint.rules.users.rule import Rule
+from tosalint.target.check import target_findings
+from tosalint.target.names import parse_target
 from tosalint.transforms.infer import infer
 from tosalint.transforms.resize.readings import Choices
 from tosalint.transforms.specialize import specialize as make_static
@@ -29,12 +32,33 @@ InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
 
 def _driver(module: Mlir, rules: Iterable[Rule]) -> Driver:
-    return Driver(LiveDocument(operation_of(module), registry_for(Settings(), rules)))
+    return Driver(ModuleDocument(operation_of(module), registry_for(Settings(), rules)))
 
 
-def verify(module: Mlir, *, rules: Iterable[Rule] = ()) -> Report:
-    """Report every error in a module or function, using inferred shapes. Changes nothing."""
-    return Report(tuple(_driver(module, rules).verify()))
+def checked_settings(target: str | None, ignore: Iterable[str]) -> Settings:
+    codes = ignored_codes([ignore] if isinstance(ignore, str) else ignore)
+    return Settings(ignored=codes, target=None if target is None else parse_target(target))
+
+
+def verify(
+    module: Mlir,
+    *,
+    target: str | None = None,
+    ignore: Iterable[str] = (),
+    rules: Iterable[Rule] = (),
+) -> Report:
+    """Report every error in a module, function or op, using inferred shapes. Changes nothing.
+
+    `target` is a name such as "TOSA-1.0+INT", and `ignore` lists the codes to leave out.
+    """
+    settings, op = checked_settings(target, ignore), operation_of(module)
+    registry = registry_for(settings, rules)
+    kind = ModuleDocument if op.name in (MODULE, *RETURN_OF) else OpDocument
+    driver = Driver(kind(op, registry), settings)
+    found = driver.verify()
+    if settings.target:
+        found += driver.shown(target_findings(driver.result, settings.target, driver.is_waived))
+    return Report(tuple(found))
 
 
 def infer_shapes(

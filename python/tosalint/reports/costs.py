@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from tosalint.analysis.formulas import Speller
 from tosalint.analysis.frames import Frame, reachable
 from tosalint.analysis.result import Result
 from tosalint.graph.ops import Op, Value
-from tosalint.reports.formulas import Speller
 from tosalint.rules.core.description import Description, Role
 from tosalint.rules.core.facts import Fact, Tensor
 from tosalint.rules.core.registry import Registry

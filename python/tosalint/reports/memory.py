@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Remark
+from tosalint.analysis.formulas import Speller
 from tosalint.analysis.frames import Frame
 from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body, holds_symbols
@@ -13,7 +14,6 @@ from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Block, Op, Region, Value
 from tosalint.graph.recursion import descend
 from tosalint.reports.costs import Count, bytes_of, keeps_constant
-from tosalint.reports.formulas import Speller
 from tosalint.solver.bounds import provably
 from tosalint.solver.forms import Size, resolve, terms_of, total
 from tosalint.solver.operations import MOST_TERMS

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from tosalint.analysis.entry import declared_arguments
+from tosalint.analysis.formulas import ArgumentDims, Speller, spell_shape
 from tosalint.analysis.frames import Frame, reachable
 from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.result import Result
@@ -11,7 +12,6 @@ from tosalint.analysis.symbols import has_sound_body
 from tosalint.analysis.walker import analyse
 from tosalint.graph.ops import Op, Value
 from tosalint.reports.costs import Costs, Count, Layer, costs
-from tosalint.reports.formulas import ArgumentDims, Speller, spell_shape
 from tosalint.rules.core.facts import Fact, Shape, Tensor
 from tosalint.rules.core.site import Site
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from tosalint.analysis.entry import InputShapes, declared_arguments, entry_function, entry_points
 from tosalint.analysis.findings import Locator, Remark
+from tosalint.analysis.formulas import ArgumentDims, Speller
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.symbols import has_sound_body, table_of
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
-from tosalint.reports.formulas import ArgumentDims, Speller
 from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site

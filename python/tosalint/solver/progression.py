@@ -1,9 +1,14 @@
 """The values that a size can take, in numbers and in words."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from tosalint.solver.bounds import bounds
 from tosalint.solver.forms import Size, resolve
+
+FORMULAS: ContextVar[Callable[[Size], str | None] | None] = ContextVar("formulas", default=None)
+"""While it is set, `show` asks it for the formula of an unknown size."""
 
 
 class Progression(NamedTuple):
@@ -49,7 +54,9 @@ def brief(size: Size) -> str:
 
 
 def show(size: Size) -> str:
-    """A number, or `?` with what is known about it."""
+    """A number, a formula, or `?` with what is known about it."""
+    if brief(size) == "?" and (spell := FORMULAS.get()) and (formula := spell(size)):
+        return formula
     values = Progression.of(size)
     if brief(size) != "?" or values in ((1, None, 1), (None, None, 1)):
         return brief(size)

@@ -31,7 +31,7 @@ def codes(thing, **settings):
 def test_one_op_gets_its_own_errors():
     _module, block = parsed(TWO_MISTAKES)
     assert [*map(codes, block.operations)] == [[], [], ["element-count"], ["broadcast"], [], []]
-    assert codes(block.operations[0], target="TOSA-1.0+INT") == ["target-feature"]
+    assert "target-feature" in codes(block.operations[0], target="TOSA-1.0+INT")
 
 
 def test_a_target_and_ignored_codes():

@@ -8,6 +8,7 @@ from typing import Any
 
 from tosalint.analysis.entry import entry_function, given_arguments, parse_input_shapes
 from tosalint.analysis.findings import origin
+from tosalint.analysis.formulas import ArgumentDims, Speller, spell_shape
 from tosalint.analysis.walker import analyse
 from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
@@ -16,7 +17,6 @@ from tosalint.diagnostics.text import printable
 from tosalint.driver.documents.document import Document
 from tosalint.driver.opening import open_module
 from tosalint.reports.costs import Layer, costs
-from tosalint.reports.formulas import ArgumentDims, Speller, spell_shape
 from tosalint.reports.memory import Peak, over_limit, peak_memory
 
 Row = dict[str, Any]

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+from tosalint.analysis.formulas import spell_shape
 from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.machine import Json, diagnostic_json, note_json
 from tosalint.driver.opening import open_module
-from tosalint.reports.formulas import spell_shape
 from tosalint.reports.sizes import FunctionSizes, legal_sizes
 
 

@@ -52,6 +52,12 @@ class Registry:
         self.added = {description.name: description for description in more}
         self.descriptions = own_rules() | self.added
         self.schemas = {name: found.schema for name, found in self.descriptions.items()}
+        self.readers = {
+            name: [n for n, slot in enumerate(rule.schema.operands) if slot.name in names]
+            for name, rule in self.descriptions.items()
+            if (names := rule.reads.split())
+        }
+        """For each op whose rule looks at the elements of operands, their positions."""
 
     def of(self, op: Op) -> Description | None:
         template = op.template
