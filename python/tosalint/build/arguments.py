@@ -104,9 +104,12 @@ class Arguments:
             return self._sketch.value(given)
         if name in self._shapes:
             return self._shape(name, given)
-        if is_array(given) and given.shape and name != "pad_const":
-            return constant(elements_of(name, given, element_of(name, given)))
-        return None
+        if not (is_array(given) and given.shape) or name == "pad_const":
+            return None
+        # NumPy's default for integers says nothing about a parameter, whose type is fixed.
+        if given.dtype.name == "int64" and name in self._rule.parameters.split():
+            return None
+        return constant(elements_of(name, given, element_of(name, given)))
 
     def _element(self, name: str) -> Element:
         """That of an operand or the result. With a malformed op the rule has the better message."""

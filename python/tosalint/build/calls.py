@@ -41,6 +41,13 @@ class Call:
     def build(
         self, rule: Description, operands: Sequence[Any], attributes: Mapping[str, Any], out: Any
     ) -> Any:
+        if (
+            rule.name == "tosa.variable"
+            and (owner := self._point.block.owner.operation.name) != MODULE
+        ):
+            raise ValueError(
+                f"a variable must stand in a module, but the insertion point is in a '{owner}'"
+            )
         given = Arguments(self._sketch, rule, operands, attributes, out)
         wanted, values = given.wanted, given.attributes.get("values")
         variables = self._variables(given.attributes.get("name")) if rule.is_tosa else []
@@ -113,6 +120,8 @@ class Call:
     def _tensor(self, given: Any) -> Value:
         if self._sketch.is_live(given):
             return self._sketch.value(given)
+        if isinstance(given, bool):
+            return constant(elements_of("a condition", given, element_named("i1")))
         if not is_array(given):
             raise TypeError(f"expected an MLIR value or a NumPy array, but got {given!r}")
         return constant(elements_of("an array", given, element_of("an array", given)))

@@ -7,6 +7,7 @@ from tosalint.graph.attributes import Attribute
 from tosalint.graph.ops import Op, Template, Value
 from tosalint.graph.types import Type
 from tosalint.mlir.bindings import Mlir, create
+from tosalint.mlir.retiring import is_retired
 from tosalint.mlir.tracebacks import LiveLocator
 from tosalint.mlir.twins import Twins
 from tosalint.rewrite.new_ops import op_of, with_makers
@@ -28,7 +29,10 @@ class Sketch(Twins):
 
     def value(self, given: Mlir) -> Value:
         """The twin of a value or of an op's result, with the constants and shape ops behind it."""
-        value = self.twin(given if isinstance(given, self.ir.Value) else given.result)
+        handle = given if isinstance(given, self.ir.Value) else given.result
+        if is_retired(handle):
+            raise ValueError(f"an operand's op, a '{handle.owner.name}', has been erased")
+        value = self.twin(handle)
         self.read_makers([value], _MOST_SHAPE_OPS, only_steering=True)
         return value
 

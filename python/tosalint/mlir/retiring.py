@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from tosalint.mlir.bindings import Mlir, create, ir_of, operations
 
+_MARK = "erased by tosalint"
+
 
 def retire(ops: Sequence[Mlir]) -> None:
     """Erase ops, but leave their memory valid, so that a value that the caller holds stays safe.
@@ -14,7 +16,7 @@ def retire(ops: Sequence[Mlir]) -> None:
     if not ops:
         return
     ir = ir_of(ops[0])
-    place = ir.Location.name("erased by tosalint", context=ops[0].context)
+    place = ir.Location.name(_MARK, context=ops[0].context)
     home = ir.Module.create(place)
     point = ir.InsertionPoint(home.body)
     for op in ops:
@@ -25,3 +27,10 @@ def retire(ops: Sequence[Mlir]) -> None:
                     user.operands[position] = stand_in
         home.body.append(op)
     home._clear_mlir_module()  # gives up its ownership
+
+
+def is_retired(value: Mlir) -> bool:
+    outermost = getattr(value.owner, "operation", None)
+    while outermost is not None and (parent := outermost.parent) is not None:
+        outermost = parent
+    return outermost is not None and getattr(outermost.location, "name_str", None) == _MARK

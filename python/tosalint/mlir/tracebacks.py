@@ -39,6 +39,12 @@ def _globals(ir: Mlir) -> Mlir:
     return found
 
 
+@cache
+def _folder_of(ir: Mlir) -> str:
+    core = sys.modules[ir.__name__.removesuffix(".ir")]
+    return os.path.dirname(os.path.dirname(core.__file__ or "")) + os.sep
+
+
 class _Traceback(NamedTuple):
     names: list[str]
     """Those around the whole traceback, such as a layer's."""
@@ -60,7 +66,9 @@ def _traceback(location: Mlir) -> _Traceback | None:
                 stack.append(part.child_loc)
             case "FileLineColLoc":
                 frame = _quoted(part)
-                if frame.excerpt:
+                if (frame.path or "").startswith(_folder_of(ir_of(part))):
+                    pass  # the bindings' helpers, such as the constructor of a function
+                elif frame.excerpt:
                     found.frames.append(frame)
                 elif not found.frames:
                     return None

@@ -75,6 +75,8 @@ def test_each_op_has_a_builder_and_the_stub_is_current():
         ("4xui8", lambda x: build.clamp(x, min_val=200), "4xui8"),
         ("4xf16", lambda x: build.clamp(x, max_val=1e9), "4xf16"),
         ("4xi32", lambda x: build.rescale(x, 1 << 30, 31, out_type=SHIFTED), f"4x{SHIFTED}"),
+        ("2xi8", lambda x: build.rescale(x, np.array([9, 8]), np.array([20, 21]), out_type="i8"), "2xi8"),
+        ("2xf32", lambda x: build.cond_if(True, [x], build.abs, build.exp), "2xf32"),
         ("2xi48", lambda x: build.rescale(x, [9, 8], [20, 21], out_type="i16"), "2xi16"),
         ("2xi8", lambda x: build.rescale(x, 9, 20, out_type="i8", input_unsigned=True, input_zp=200), "2xi8"),
         (f"4x{SHIFTED}", lambda x: build.table(x, ones(256, dtype="i1")), "4xi8"),
@@ -105,6 +107,7 @@ def test_result_types(ir, given, make, wanted):
         ("4xi32", lambda x: build.add(x, 0.5), "must fit in i32"),
         ("4xf16", lambda x: build.add(x, 1e9), "must fit in f16"),
         ("4xi8", lambda x: build.clamp(x, min_val=300), "must fit in i8"),
+        ("4xi8", lambda x: build.variable(sym_name="v", var_shape=[2], type="i8"), "in a module"),
         ("4xi8", lambda x: build.variable_read(name="v"), "unknown-symbol"),
         (f"4x{SHIFTED}", lambda x: build.maximum(x, 0), "plain number"),
         (f"4x{SHIFTED}", lambda x: build.concat([x, ones(1, dtype="i1")], axis=0), "upstream"),
@@ -177,6 +180,27 @@ def test_regions(ir):
             lambda y: ones(1, 4),
         )
         assert spelled((count, y, z)) == "i32 ?x4xf32 1x4xf32"
+
+
+def test_a_value_from_a_refused_region_is_refused(ir):
+    made = []
+    with body(ir, "4xf32") as block:
+        with pytest.raises(TypeError):
+            build.cond_if(True, block.arguments, lambda x: made.append(build.abs(x)), None)
+        with pytest.raises(ValueError, match="has been erased"):
+            build.exp(made[0])
+
+
+def test_no_note_stands_in_the_bindings(ir):
+    func = import_module(ir.__name__.replace(".ir", ".dialects.func"))
+    refused = pytest.raises(tosalint.DiagnosticError)
+    with ir.Context(), ir.Location.unknown(), ir.loc_tracebacks(), refused as raised:
+        module = ir.Module.create()
+        with ir.InsertionPoint(module.body):
+            define = func.FuncOp.from_py_func(ir.Type.parse("tensor<4xf32>"), name="main")
+            define(lambda x: build.add(x, ones(5)))
+    assert {note.path for note in raised.value.diagnostic.notes[:1]} == {__file__}
+    assert "func.py" not in str(raised.value)
 
 
 def test_variables(ir):
