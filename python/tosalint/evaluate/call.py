@@ -11,7 +11,7 @@ from tosalint.graph.arrays import Array
 from tosalint.graph.attributes import Elements, Enumerator
 from tosalint.graph.ops import Block, Op
 from tosalint.graph.types import Element
-from tosalint.rules.bounds import Bounds
+from tosalint.rules.value_bounds import Bounds
 from tosalint.rules.facts import sizes_in
 from tosalint.rules.site import Site
 from tosalint.solver.forms import Size, resolve
@@ -165,4 +165,4 @@ def _broken(bounds: Bounds, values: Array, sources: Mapping[str, Array]) -> Arra
         return None
     wide = values.astype(np.float64) if values.dtype.kind == "f" else values
     is_broken = ~np.asarray(bounds.admit(wide), bool)
-    return is_broken & (sources[bounds.where_zero] == 0) if bounds.where_zero else is_broken
+    return np.asarray(is_broken & (sources[bounds.where_zero] == 0 if bounds.where_zero else True))

@@ -10,7 +10,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.evaluate.call import StoppedError
 from tosalint.graph.ops import Op
 
-MOST_STEPS = 30_000
+MOST_STEPS = 20_000
 """Of one loop."""
 MOST_DEPTH = 1000
 """Of calls."""

@@ -14,7 +14,7 @@ from tosalint.evaluate.limits import require_room
 from tosalint.graph.arrays import Array, dtype_of, element_of, held
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, ShapeType, TensorType, Type
-from tosalint.rules.bounds import Bounds
+from tosalint.rules.value_bounds import Bounds
 from tosalint.rules.description import Description
 from tosalint.rules.facts import Fact, Opaque, Shape, Tensor, declared, mapped, static_part
 from tosalint.rules.foreign import describe_foreign
@@ -181,7 +181,9 @@ def _fact(written: Type, array: Array, is_parameter: bool) -> Fact:
 
 def _unranked(op: Op) -> Op:
     copy = Op(op.template, op.operands, op.number)
-    types = (v.type.with_dims(None) if isinstance(v.type, TensorType) else v.type for v in op.results)
+    types = (
+        v.type.with_dims(None) if isinstance(v.type, TensorType) else v.type for v in op.results
+    )
     copy.results = [Value(written, copy, n) for n, written in enumerate(types)]
     copy.regions = op.regions
     return copy
@@ -191,7 +193,9 @@ def _require_of_operands(call: Call, operands: list[Array]) -> None:
     positions = call.site.operand_index
     for subject, all_bounds in call.requirements.items():
         if subject in positions:
-            others = {b.where_zero: operands[positions[b.where_zero]] for b in all_bounds if b.where_zero}
+            others = {
+                b.where_zero: operands[positions[b.where_zero]] for b in all_bounds if b.where_zero
+            }
             call.require(subject, operands[positions[subject]], **others)
 
 

@@ -43,10 +43,11 @@ class Program:
         """`analysis` is of the whole graph, and has no error. Raises RequestError."""
         self.function = function
         self.inputs = checked_inputs(function, inputs or Inputs())
-        self._entry = next(function.blocks())
+        self.entry = next(function.blocks())
+        self.returned = self.entry.ops[-1].operands if self.entry.ops else ()
         shapes = [
             self.inputs.shapes.get(value.index, dims_of(value.type))
-            for value in self._entry.arguments
+            for value in self.entry.arguments
         ]
         self.analysis = self._analysed(analysis, shapes)
         """Of the function alone, with the shapes of its arguments."""
@@ -60,8 +61,10 @@ class Program:
 
     def _analysed(self, analysis: Result, shapes: Sequence[Dims | None]) -> Result:
         facts = [
-            declared(value.type.with_dims(dims) if isinstance(value.type, TensorType) else value.type)
-            for value, dims in zip(self._entry.arguments, shapes, strict=True)
+            declared(
+                value.type.with_dims(dims) if isinstance(value.type, TensorType) else value.type
+            )
+            for value, dims in zip(self.entry.arguments, shapes, strict=True)
         ]
         options = analysis.options._replace(entries={self.function: facts}, memo=None)
         return analyse(analysis.root, analysis.registry, options)
@@ -81,7 +84,7 @@ class Program:
     def arguments(self, seed: int | None = None) -> list[Array]:
         """The given ones, and random ones for the rest. Raises StoppedError if one is too large."""
         inputs, made = self.inputs, []
-        for value, dims in zip(self._entry.arguments, self._shapes, strict=True):
+        for value, dims in zip(self.entry.arguments, self._shapes, strict=True):
             array = inputs.arrays.get(value.index)
             if array is None:
                 require_room(self.function, f"argument {value.index} of the shape", dims)

@@ -31,7 +31,9 @@ _FAMILIES = (
     broadcast, constants, control, convolution, layout, named_dims, pooling, reduction, rescale,
     reshape, resize, same_shape, shape_values, variables, std,
 )  # fmt: skip
-KERNELS = {name: kernel for family in _FAMILIES for name, kernel in family.KERNELS.items()}
+KERNELS: dict[str, Kernel] = {
+    name: kernel for family in _FAMILIES for name, kernel in family.KERNELS.items()
+}
 
 
 def kernel_of(op: Op, rule: Description) -> Kernel:

@@ -1,5 +1,7 @@
 """What several families of kernels compute alike."""
 
+from math import prod
+
 import numpy as np
 
 from tosalint.evaluate.call import Call
@@ -19,7 +21,7 @@ def exact(array: Array, growth: int = 2) -> Array:
     """Integers in a dtype in which they can grow by a factor without wrapping. Floats stay."""
     if is_real(array):
         return array
-    if (1 << 8 * array.itemsize) * growth < 2**63 or peak(array) * growth < 2**63 - 1:
+    if (array.itemsize <= 4 and growth <= 2**31) or peak(array) * growth < 2**62:
         return array.astype(np.int64)
     return array.astype(object)
 
@@ -30,22 +32,22 @@ def extended(array: Array, bits: int, is_unsigned: bool) -> Array:
         return array
     same_width = array.astype(f"{'u' if is_unsigned else 'i'}{array.itemsize}", copy=False)
     is_padded = is_unsigned and bits < 8 * array.itemsize
-    return np.asarray(same_width & (1 << bits) - 1) if is_padded else same_width
+    return same_width & (1 << bits) - 1 if is_padded else same_width
 
 
 def saturated(values: Array, element: Element) -> Array:
-    return np.asarray(np.clip(values, *limits_of(element)))
+    return np.clip(np.asarray(values), *limits_of(element))
 
 
 def less_zero_point(values: Array, zero_point: Array) -> Array:
     if not zero_point:
         return values
-    return np.subtract(values, zero_point.astype(values.dtype), dtype=np.int16)
+    return np.subtract(values, zero_point.astype(values.dtype), dtype=np.int16)  # both have 8 bits
 
 
 def scaled(data: Array, scale: Array) -> Array:
     """The values of block-scaled data."""
-    return np.asarray(data * np.repeat(scale, data.shape[-1] // scale.shape[-1], -1))
+    return data * np.repeat(scale, data.shape[-1] // scale.shape[-1], -1)
 
 
 def maximum(call: Call) -> np.ufunc:
@@ -57,24 +59,24 @@ def minimum(call: Call) -> np.ufunc:
 
 
 def apply_scale(value: Array, multiplier: Array, shift: Array, double_round: bool = False) -> Array:
-    shift = shift.astype(np.int64)
-    result = value * multiplier.astype(np.int64)
+    """`value` has a dtype that is exact for the product."""
+    multiplier, shift = multiplier.astype(value.dtype), shift.astype(value.dtype)
+    result = value * multiplier
     result += 1 << shift >> 1
     if double_round:
-        result += np.where(value >= 0, 1 << 30, -1 << 30) * (shift > 31)
+        result += ((value >= 0) * 2**31 - 2**30) * (shift > 31)
     result >>= shift
-    return np.asarray(result)
+    return result
 
 
 def summed(call: Call, values: Array, axes: tuple[int, ...], element: Element) -> Array:
     """In an accumulator of that type, where every partial sum of integers must fit."""
     if is_real(values):
-        return held(np.asarray(values.sum(axes, np.float64, keepdims=True)), element)
-    count = int(np.prod([values.shape[axis] for axis in axes]))
+        return held(values.sum(axes, np.float64).reshape(call.dims), element)
+    count = prod(values.shape[axis] for axis in axes)
     if count * peak(values) <= limits_of(element)[1]:
-        return np.asarray(values.sum(axes, np.int64, keepdims=True))
-    dims = [1 if axis in axes else size for axis, size in enumerate(values.shape)]
-    rows = np.moveaxis(values, axes, range(-len(axes), 0)).reshape(*dims, count)
+        return values.sum(axes, np.int64).reshape(call.dims)
+    rows = np.moveaxis(values, axes, range(-len(axes), 0)).reshape(*call.dims, count)
     sums = np.cumsum(exact(rows, count), -1)
     low, high = sums.min(-1), sums.max(-1)
     call.require("accumulator", np.where(low < limits_of(element)[0], low, high))
@@ -82,21 +84,21 @@ def summed(call: Call, values: Array, axes: tuple[int, ...], element: Element) -
 
 
 class Accumulator:
-    """A sum of products. Those of integers go through BLAS too, in a float that holds them exactly."""
+    """A sum of products. Integers go through BLAS too, in a float that holds them exactly."""
 
     def __init__(self, call: Call, element: Element, a: Array, b: Array, count: int) -> None:
         """Each element of the result is a sum of up to `count` products from `a` and `b`."""
         self._call, self._element = call, element
         self._most = limits_of(element)[1]
         self._may_overflow = False
-        self.dtype: np.dtype[np.generic] = np.result_type(a, b, np.float32)
+        self.dtype = np.result_type(a, b, np.float32)
         if not is_real(a):
             bound = peak(a) * peak(b) * count
             self._may_overflow = bound > self._most
             widths = (np.float32, 24), (np.float64, 53), (np.int64, 63)
             self.dtype = np.dtype(next((d for d, bits in widths if bound < 2**bits), object))
         self._is_real = is_real(a)
-        self._sum = np.zeros(call.dims, self.dtype)
+        self._sum: Array = np.zeros(call.dims, self.dtype)
 
     def add(self, a: Array, b: Array, where: tuple[slice, ...] = ()) -> None:
         """Add the matrix product of factors in `dtype`, which has the elements of that part."""

@@ -56,7 +56,9 @@ def _landing(axis: Window[int], tap: int, size: int) -> tuple[slice, slice]:
     return slice(first, end), slice(offset + first * stride, offset + end * stride, stride)
 
 
-def convolution(taps: Taps, call: Call, input: Array, weight: Array, bias: Array, *zps: Array) -> Array:
+def convolution(
+    taps: Taps, call: Call, input: Array, weight: Array, bias: Array, *zps: Array
+) -> Array:
     if zps:
         input, weight = map(less_zero_point, (input, weight), zps)
     element = call.site.element("acc_type") if zps else call.element

@@ -1,12 +1,14 @@
 """Ops that move elements: concat, pad, slice, tile and transpose."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tosalint.evaluate.call import Call, kernels
 from tosalint.graph.arrays import Array
 
 
-def _box(call: Call, starts: Array, sizes: list[int] | tuple[int, ...]) -> tuple[slice, ...]:
+def _box(call: Call, starts: Array, sizes: Sequence[int]) -> tuple[slice, ...]:
     if (starts < 0).any():
         raise call.refusal("has -1 for an unknown amount, so its result is not settled")
     return tuple(slice(at, at + size) for at, size in zip(starts.tolist(), sizes, strict=True))
@@ -19,7 +21,9 @@ def pad(call: Call, input: Array, padding: Array, pad_const: Array) -> Array:
 
 
 def tile(call: Call, input: Array, _multiples: Array) -> Array:
-    return np.tile(input, np.floor_divide(call.dims, input.shape).astype(int))
+    return np.tile(
+        input, [whole // part for whole, part in zip(call.dims, input.shape, strict=True)]
+    )
 
 
 KERNELS = kernels(

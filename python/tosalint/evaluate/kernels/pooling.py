@@ -5,6 +5,7 @@ import numpy as np
 from tosalint.evaluate.call import Call, kernels
 from tosalint.evaluate.kernels.arithmetic import (
     apply_scale,
+    exact,
     is_real,
     less_zero_point,
     maximum,
@@ -20,17 +21,17 @@ _KERNEL = (3, 4)
 def max_pool(call: Call, input: Array, *_window: Array) -> Array:
     lowest = np.nan if call.ignores_nan else -np.inf
     view = windows(call, input, lowest if is_real(input) else limits_of(call.element)[0])
-    return np.asarray(maximum(call).reduce(view, _KERNEL))
+    return maximum(call).reduce(view, _KERNEL)
 
 
 def avg_pool(call: Call, input: Array, input_zp: Array, output_zp: Array, *_window: Array) -> Array:
     view = windows(call, less_zero_point(input, input_zp))
-    acc = summed(call, view, _KERNEL, call.site.element("acc_type")).squeeze(_KERNEL)
+    acc = summed(call, view, _KERNEL, call.site.element("acc_type"))
     count = windows(call, np.ones((1, *input.shape[1:3], 1), bool)).sum(_KERNEL)
     if is_real(input):
-        return np.asarray(acc / count)
+        return acc / count
     k = np.frexp(count - 1)[1].astype(np.int64)  # the least with count <= 2^k
-    mean = apply_scale(acc, ((1 << 30) + 1 << k) // count, 30 + k)
+    mean = apply_scale(exact(acc, 2**31), ((1 << 30) + 1 << k) // count, 30 + k)
     return saturated(mean + output_zp.astype(input.dtype), call.element)
 
 

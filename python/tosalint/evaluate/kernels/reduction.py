@@ -13,7 +13,7 @@ Choice = Callable[[Call], np.ufunc]
 
 
 def extreme(choice: Choice, call: Call, input: Array) -> Array:
-    return np.asarray(choice(call).reduce(input, call.axis, keepdims=True))
+    return choice(call).reduce(input, call.axis, keepdims=True)
 
 
 def search(choice: Choice, call: Call, input: Array) -> Array:
@@ -25,7 +25,7 @@ def search(choice: Choice, call: Call, input: Array) -> Array:
 
 
 def reduce_product(call: Call, input: Array) -> Array:
-    return np.asarray(input.prod(call.axis, np.float64 if is_real(input) else None, keepdims=True))
+    return input.prod(call.axis, np.float64 if is_real(input) else None, keepdims=True)
 
 
 KERNELS = kernels(

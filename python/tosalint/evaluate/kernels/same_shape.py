@@ -31,7 +31,7 @@ def clz(call: Call, input: Array) -> Array:
     bits, rest = call.element.bits, extended(input, call.element.bits, is_unsigned=True)
     for step in (1, 2, 4, 8, 16, 32):  # set every bit below the highest
         rest = rest | rest >> step
-    return np.asarray(bits - np.bitwise_count(rest))
+    return bits - np.bitwise_count(rest)
 
 
 def clamp(call: Call, input: Array) -> Array:
@@ -39,15 +39,15 @@ def clamp(call: Call, input: Array) -> Array:
         held(np.asarray(call.site.number(name).value), call.element)
         for name in ("min_val", "max_val")
     )
-    return np.asarray(arithmetic.minimum(call)(arithmetic.maximum(call)(input, low), high))
+    return arithmetic.minimum(call)(arithmetic.maximum(call)(input, low), high)
 
 
 def cast(call: Call, input: Array) -> Array:
     element = call.element
     if element.block:
         return block_scaled(input, element)
-    if dtype_of(element) == bool:
-        return np.asarray(input != 0)
+    if element.name == "i1":
+        return input != 0
     if is_real(input) and dtype_of(element).kind != "f":
         return nearest_integers(input, element)
     if call.site.flag("input_unsigned"):
@@ -69,16 +69,16 @@ def table(call: Call, input: Array, table: Array) -> Array:
         raise call.refusal(f"has {call.site.element('input')} input, but a table takes i8 or i16")
     value = extended(input, bits, is_unsigned=False).astype(np.int32)
     if bits == 8:
-        return np.asarray(table[value + 128])
+        return table[value + 128]
     index, fraction, entries = value + 32768 >> 7, value & 0x7F, table.astype(np.int64)
     slope = entries[index + 1] - entries[index]
     call.require("slope", slope, input=input)
-    return np.asarray((entries[index] << 7) + slope * fraction)
+    return (entries[index] << 7) + slope * fraction
 
 
 def apply_scale(call: Call, value: Array, multiplier: Array, shift: Array) -> Array:
     is_double = call.site.enumerator("rounding_mode") == "DOUBLE_ROUND"
-    return arithmetic.apply_scale(exact(value, 2**32), multiplier, shift, is_double)
+    return arithmetic.apply_scale(exact(value, 2**31), multiplier, shift, is_double)
 
 
 def cast_to_block_scaled(call: Call, input_data: Array) -> tuple[Array, Array]:
@@ -87,7 +87,7 @@ def cast_to_block_scaled(call: Call, input_data: Array) -> tuple[Array, Array]:
 
 
 def _erf(x: Array) -> Array:
-    return np.fromiter(map(math.erf, memoryview(x.ravel())), np.float64, x.size).reshape(x.shape)
+    return np.fromiter(map(math.erf, x.ravel().data), np.float64, x.size).reshape(x.shape)
 
 
 def _real(function: Callable[[Array], Array]) -> Kernel:

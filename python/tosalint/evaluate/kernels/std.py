@@ -62,7 +62,7 @@ def quantize(call: Call, input: Array) -> Array:
     assert element is not None
     # The dialect leaves the rounding open. This is how TOSA's mul, add and cast would do it.
     stored = input / scale.astype(input.dtype) + zero_point.astype(input.dtype)
-    return nearest_integers(np.clip(stored, *limits) if limits else stored, element)
+    return nearest_integers(np.clip(stored, limits[0], limits[1]) if limits else stored, element)
 
 
 def dequantize(call: Call, input: Array) -> Array:
@@ -72,7 +72,9 @@ def dequantize(call: Call, input: Array) -> Array:
 
 def extract(call: Call, tensor: Array, *indices: Array) -> Array:
     place = [int(index) for index in indices]
-    if len(place) != tensor.ndim or not all(map(range.__contains__, map(range, tensor.shape), place)):
+    if len(place) != tensor.ndim or not all(
+        map(range.__contains__, map(range, tensor.shape), place)
+    ):
         raise call.refusal(f"reads at {place}, outside the shape {list(tensor.shape)}")
     return np.asarray(tensor[tuple(place)])
 

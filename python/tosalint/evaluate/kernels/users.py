@@ -33,5 +33,7 @@ def plugged(function: Callable[..., object], call: Call, *operands: Array) -> li
         assert element is not None
         is_rounded = array.dtype.kind == dtype_of(element).kind == "f"
         what = f"result {value.index} of {name}"
-        arrays[value.index] = held(array, element) if is_rounded else converted(array, element, what)
+        arrays[value.index] = (
+            held(array, element) if is_rounded else converted(array, element, what)
+        )
     return arrays

@@ -25,6 +25,7 @@ def windows(call: Call, input: Array, padding: float = 0) -> Array:
         padded[:, *inside] = input
         input = padded
     extents = [size - axis.span() for size, axis in zip(sizes, axes, strict=True)]
-    view = sliding_window_view(input, extents, tuple(range(1, 1 + len(axes))))
-    steps = [*(axis.stride for axis in axes), 1, *(axis.dilation for axis in axes)]
-    return np.moveaxis(view[:, *(slice(None, None, step) for step in steps)], 1 + len(axes), -1)
+    view = sliding_window_view(input, (1, *extents, input.shape[-1]))
+    strides = (slice(None, None, axis.stride) for axis in axes)
+    dilations = (slice(None, None, axis.dilation) for axis in axes)
+    return view[:, *strides, 0, 0, *dilations]
