@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from support import const_shape, document, tensor
+from support import document, tensor
 from tosalint.analysis.walker import analyse
 from tosalint.evaluate.inputs import Inputs
 from tosalint.evaluate.program import Program
@@ -42,7 +42,8 @@ def one_op(name, operands, results, attributes=""):
         is_shape = isinstance(operand, list)
         types.append(f"!tosa.shape<{len(operand)}>" if is_shape else operand.type)
         if is_shape:
-            lines.append(const_shape(f"%v{number}", operand))
+            values = f"values = dense<{operand}> : tensor<{len(operand)}xindex>"
+            lines.append(f'%v{number} = "tosa.const_shape"() {{{values}}} : () -> {types[-1]}')
         elif isinstance(operand, Fixed):
             lines.append(operand.line(f"%v{number}"))
         else:

@@ -195,20 +195,25 @@ def test_every_op_that_is_valid_runs_in_every_type():
             analysis = analyse(module.root, module.registry)
             if not (module.faults() or analysis.errors):
                 done = Program(analysis, functions_in(module.root)[0]).run()
-                assert {error.code for error in done.errors} <= {"undefined-result"}, (name, first)
-                ran += 1
+                assert {error.code for error in done.errors} <= {
+                    "undefined-result",
+                    "cannot-run",
+                }, (name, first)
+                ran += not done.errors
     assert ran > 500
 
 
 def test_every_valid_fixture_runs_or_is_refused():
     ran = set()
-    for path in ROOT.glob("test/ops/*.mlir"):
+    for path in [*ROOT.glob("test/ops/*.mlir"), *ROOT.glob("test/graphs/*.mlir")]:
         for text in path.read_text().split(SPLIT) if "invalid" not in path.name else ():
             module = document(text)
             analysis = analyse(module.root, module.registry)
             for function in [] if analysis.errors else functions_in(module.root):
+                arguments = next(function.blocks()).arguments
+                unranked = {v.index: (4, 4) for v in arguments if "*" in v.type.text}
                 try:
-                    program = Program(analysis, function, Inputs(fill_elided=True))
+                    program = Program(analysis, function, Inputs(shapes=unranked, fill_elided=True))
                 except RequestError:
                     continue
                 done = program.run(observer=lambda op, *_: ran.add(op.name))

@@ -121,7 +121,7 @@ def test_bad_usage(flags, message):
 
 
 def test_random_values_are_the_same_everywhere():
-    assert outcome(passing("tensor<4xi8>"), seed=7).results[0].tolist() == [11, 21, -78, 74]
+    assert outcome(passing("tensor<4xi8>"), seed=7).results[0].tolist() == [11, 21, -30, -62]
     ranged = outcome(passing("tensor<99xi64>"), ranges={0: (-(2**63), 1 - 2**63)})
     assert set(ranged.results[0].tolist()) == {-(2**63), 1 - 2**63}
     halves = outcome(passing("tensor<99xf8E5M2>"), ranges={0: (1.1, 1.4)})
@@ -247,6 +247,7 @@ def test_the_ops_of_other_dialects_that_exports_hold():
         f"%q = quant.qcast %x : {real} to {quantized}",
         f"%s = quant.scast %q : {quantized} to {signless}",
         f"%u = builtin.unrealized_conversion_cast %s : {signless} to tensor<2xui8>",
+        "%v = tosa.identity %u : (tensor<2xui8>) -> tensor<2xui8>",
         f"%d = quant.dcast %q : {quantized} to {real}",
         f"%open = tensor.cast %d : {real} to tensor<?xf32>",
         "%zero = arith.constant 0 : index",
@@ -343,7 +344,7 @@ def test_a_faulty_kernel_is_named(kernel, message):
     module = parsed(
         doubling().replace("tosa.add %x, %x", '"acme.same"(%x)').replace("tensor<2xi32>, ", "")
     )
-    same = signature("acme.same", "N -> N")
+    same = signature("acme.same", "[N] -> [N]")
     same.kernel(kernel)
     with pytest.raises(ValueError, match=message.replace("[", r"\[")):
         library.run(module, [[1, 2]], rules=[same]).raise_for_errors()

@@ -13,6 +13,7 @@ from tosalint.evaluate.kernels import (
     layout,
     named_dims,
     pooling,
+    products,
     reduction,
     rescale,
     reshape,
@@ -28,8 +29,8 @@ from tosalint.graph.types import OtherType
 from tosalint.rules.description import Description
 
 _FAMILIES = (
-    broadcast, constants, control, convolution, layout, named_dims, pooling, reduction, rescale,
-    reshape, resize, same_shape, shape_values, variables, std,
+    broadcast, constants, control, convolution, layout, named_dims, pooling, products, reduction,
+    rescale, reshape, resize, same_shape, shape_values, variables, std,
 )  # fmt: skip
 KERNELS: dict[str, Kernel] = {
     name: kernel for family in _FAMILIES for name, kernel in family.KERNELS.items()

@@ -1,16 +1,36 @@
 """What several families of kernels compute alike."""
 
+from collections.abc import Callable, Sequence
 from math import prod
 
 import numpy as np
 
-from tosalint.evaluate.call import Call
+from tosalint.evaluate.call import Call, Kernel
 from tosalint.graph.arrays import Array, held, limits_of
 from tosalint.graph.types import Element
 
 
+REAL, WHOLE, BITS = "f", "iu", "biu"
+
+
 def is_real(array: Array) -> bool:
     return array.dtype.kind == "f"
+
+
+def only(kinds: str, kernel: Kernel) -> Kernel:
+    """Upstream takes more types than have a meaning. `kinds` are NumPy's, for the first operand."""
+
+    def guarded(call: Call, first: Array, *others: Array) -> Array | Sequence[Array]:
+        if first.dtype.kind not in kinds:
+            element = call.site.element(next(iter(call.site.operand_index)))
+            raise call.refusal(f"is not defined for {element}, so it cannot run")
+        return kernel(call, first, *others)
+
+    return guarded
+
+
+def plain(function: Callable[..., Array]) -> Kernel:
+    return lambda _call, *operands: function(*operands)
 
 
 def peak(array: Array) -> int:

@@ -1,9 +1,22 @@
 """Elementwise ops whose operands broadcast."""
 
+from functools import partial
+
 import numpy as np
 
-from tosalint.evaluate.call import Call, Kernel, kernels
-from tosalint.evaluate.kernels.arithmetic import exact, extended, is_real, maximum, minimum
+from tosalint.evaluate.call import Call, kernels
+from tosalint.evaluate.kernels.arithmetic import (
+    exact,
+    extended,
+    is_real,
+    maximum,
+    minimum,
+    only,
+    plain,
+    REAL,
+    WHOLE,
+    BITS,
+)
 from tosalint.graph.arrays import Array, dtype_of
 
 
@@ -46,29 +59,25 @@ def logical_right_shift(call: Call, input1: Array, input2: Array) -> Array:
     return value >> input2.astype(value.dtype)
 
 
-def _plain(function: Kernel) -> Kernel:
-    return lambda _call, *operands: function(*operands)
-
-
 KERNELS = kernels(
     add=add,
     sub=sub,
     mul=mul,
     intdiv=intdiv,
-    pow=lambda _call, base, exponent: np.power(base, exponent, dtype=np.float64),
+    pow=only(REAL, plain(partial(np.power, dtype=np.float64))),
     maximum=lambda call, input1, input2: maximum(call)(input1, input2),
     minimum=lambda call, input1, input2: minimum(call)(input1, input2),
-    arithmetic_right_shift=arithmetic_right_shift,
-    logical_left_shift=_plain(np.left_shift),
-    logical_right_shift=logical_right_shift,
-    bitwise_and=_plain(np.bitwise_and),
-    bitwise_or=_plain(np.bitwise_or),
-    bitwise_xor=_plain(np.bitwise_xor),
-    logical_and=_plain(np.logical_and),
-    logical_or=_plain(np.logical_or),
-    logical_xor=_plain(np.logical_xor),
-    equal=_plain(np.equal),
-    greater=_plain(np.greater),
-    greater_equal=_plain(np.greater_equal),
-    select=_plain(np.where),
+    arithmetic_right_shift=only(WHOLE, arithmetic_right_shift),
+    logical_left_shift=only(WHOLE, plain(np.left_shift)),
+    logical_right_shift=only(WHOLE, logical_right_shift),
+    bitwise_and=only(BITS, plain(np.bitwise_and)),
+    bitwise_or=only(BITS, plain(np.bitwise_or)),
+    bitwise_xor=only(BITS, plain(np.bitwise_xor)),
+    logical_and=plain(np.logical_and),
+    logical_or=plain(np.logical_or),
+    logical_xor=plain(np.logical_xor),
+    equal=plain(np.equal),
+    greater=plain(np.greater),
+    greater_equal=plain(np.greater_equal),
+    select=plain(np.where),
 )

@@ -7,7 +7,18 @@ import numpy as np
 
 from tosalint.evaluate.call import Call, Kernel, kernels
 from tosalint.evaluate.kernels import arithmetic
-from tosalint.evaluate.kernels.arithmetic import exact, extended, is_real, saturated, scaled
+from tosalint.evaluate.kernels.arithmetic import (
+    exact,
+    extended,
+    is_real,
+    saturated,
+    scaled,
+    only,
+    plain,
+    REAL,
+    WHOLE,
+    BITS,
+)
 from tosalint.graph.arrays import Array, block_scaled, block_scales, dtype_of, held, limits_of
 from tosalint.graph.types import Element
 from tosalint.rules.block_scale import BLOCK
@@ -92,17 +103,17 @@ def _erf(x: Array) -> Array:
 
 def _real(function: Callable[[Array], Array]) -> Kernel:
     """Computed in f64, and so rounded only once."""
-    return lambda _call, input: function(input.astype(np.float64))
+    return only(REAL, lambda _call, input: function(input.astype(np.float64)))
 
 
 KERNELS = kernels(
     abs=absolute,
     negate=negate,
-    bitwise_not=lambda _call, input: ~input,
-    logical_not=lambda _call, input: ~input,
-    clz=clz,
-    ceil=lambda _call, input: np.ceil(input),
-    floor=lambda _call, input: np.floor(input),
+    bitwise_not=only(BITS, plain(np.invert)),
+    logical_not=plain(np.logical_not),
+    clz=only(WHOLE, clz),
+    ceil=only(REAL, plain(np.ceil)),
+    floor=only(REAL, plain(np.floor)),
     cos=_real(np.cos),
     erf=_real(_erf),
     exp=_real(np.exp),
@@ -118,6 +129,6 @@ KERNELS = kernels(
     table=table,
     apply_scale=apply_scale,
     reverse=lambda call, input: np.flip(input, call.axis),
-    cast_from_block_scaled=lambda _call, data, scale: scaled(data, scale),
+    cast_from_block_scaled=plain(scaled),
     cast_to_block_scaled=cast_to_block_scaled,
 )
