@@ -15,6 +15,7 @@ _HOMES = {
     "tosalint.diagnostics.record": ("Diagnostic", "Note"),
     "tosalint.diagnostics.report": ("Report",),
     "tosalint.diagnostics.errors": ("DiagnosticError",),
+    "tosalint.passes.values": ("run",),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": (
         "fix_strides",
@@ -37,6 +38,7 @@ __all__ = [
     "fix_strides",
     "infer_shapes",
     "resize",
+    "run",
     "sizes",
     "specialize",
     "verify",
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
         specialize,
         verify,
     )
+    from tosalint.passes.values import run
     from tosalint.reports.sizes import DimSizes, FunctionSizes
 else:
 

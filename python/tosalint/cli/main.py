@@ -1,6 +1,7 @@
 """`tosalint`: the arguments of each subcommand. Each is carried out by the module of its name."""
 
 import argparse
+import os
 import sys
 from argparse import ArgumentParser as Parser
 from collections.abc import Callable
@@ -94,6 +95,18 @@ def _view(command: Parser) -> None:
     _target(command, "also show what this target does not allow")
 
 
+def _run(command: Parser) -> None:
+    from tosalint.cli.value_flags import add_input_flags, add_tolerance_flags
+
+    command.add_argument("-o", "--output", metavar="OUT.npz", help="store the results as 0, 1, ...")
+    every = "also store each tensor of the function under its name"
+    command.add_argument("--all-values", action="store_true", help=every)
+    wanted = "fail if a result differs; or FILE.npz, with the keys 0, 1, ..."
+    command.add_argument("--expect", metavar="RESULT=FILE.npy", action="append", help=wanted)
+    add_input_flags(command)
+    add_tolerance_flags(command)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "check": (
         "report everything that is wrong in models",
@@ -107,6 +120,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "fix": ("repair stride remainders, and make a model fit a target", _fix, ""),
     "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _repair, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
+    "run": ("compute a model's results by the specification", _run, ""),
     "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
     "target": ("find the least version, level, profiles and extensions", None, "text json"),
 }
@@ -155,6 +169,10 @@ def _parser(first_word: str) -> Parser:
 
 def run(arguments: list[str]) -> int:
     options = _parser("".join(arguments[:1])).parse_args(arguments)
+    if "seed" in options:
+        # Reading a model's weights takes longer than its products, and threads that wait for
+        # each other make those many times slower on a busy machine.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         return int(import_module(f"tosalint.cli.commands.{options.command}").run(options))
     except DiagnosticError as error:

@@ -47,6 +47,7 @@ class Code(StrEnum):
     UNUSED_WAIVER = "unused-waiver"
     UNDEFINED_RESULT = "undefined-result"
     OLD_TOSA = "old-tosa"
+    NOT_FINITE = "not-finite"
     # The graph is valid, but not for the chosen target.
     TARGET_VERSION = "target-version"
     TARGET_LEVEL = "target-level"
@@ -59,6 +60,8 @@ class Code(StrEnum):
     CANNOT_FIT = "cannot-fit"
     MEMORY_LIMIT = "memory-limit"
     PASS_FAILED = "pass-failed"
+    CANNOT_RUN = "cannot-run"
+    VALUE_MISMATCH = "value-mismatch"
     # The input cannot be read.
     UNREADABLE_FILE = "unreadable-file"
     SYNTAX_ERROR = "syntax-error"
@@ -90,6 +93,7 @@ WARNINGS = frozenset(
         Code.UNUSED_WAIVER,
         Code.UNDEFINED_RESULT,
         Code.OLD_TOSA,
+        Code.NOT_FINITE,
     }
 )
 OF_TARGETS = frozenset(
@@ -101,6 +105,7 @@ OF_TARGETS = frozenset(
 OF_REQUESTS = frozenset(
     {
         Code.STILL_DYNAMIC, Code.INPUT_SHAPE, Code.CANNOT_RESIZE, Code.CANNOT_UPGRADE,
-        Code.CANNOT_FIT, Code.MEMORY_LIMIT, Code.PASS_FAILED,
+        Code.CANNOT_FIT, Code.MEMORY_LIMIT, Code.PASS_FAILED, Code.CANNOT_RUN,
+        Code.VALUE_MISMATCH, Code.NOT_FINITE,
     }
 )  # fmt: skip

@@ -11,9 +11,9 @@ from tosalint.graph.arrays import Array
 from tosalint.graph.attributes import Elements, Enumerator
 from tosalint.graph.ops import Block, Op
 from tosalint.graph.types import Element
-from tosalint.rules.value_bounds import Bounds
-from tosalint.rules.facts import sizes_in
-from tosalint.rules.site import Site
+from tosalint.rules.core.facts import sizes_in
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.value_bounds import Bounds
 from tosalint.solver.forms import Size, resolve
 
 Kernel = Callable[..., Array | Sequence[Array]]

@@ -14,12 +14,12 @@ from tosalint.evaluate.limits import require_room
 from tosalint.graph.arrays import Array, dtype_of, element_of, held
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, ShapeType, TensorType, Type
-from tosalint.rules.value_bounds import Bounds
-from tosalint.rules.description import Description
-from tosalint.rules.facts import Fact, Opaque, Shape, Tensor, declared, mapped, static_part
-from tosalint.rules.foreign import describe_foreign
-from tosalint.rules.registry import Registry
-from tosalint.rules.site import Analyser, Site
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.facts import Fact, Opaque, Shape, Tensor, declared, mapped, static_part
+from tosalint.rules.core.foreign import describe_foreign
+from tosalint.rules.core.registry import Registry
+from tosalint.rules.core.site import Analyser, Site
+from tosalint.rules.core.value_bounds import Bounds
 from tosalint.solver.forms import resolve
 from tosalint.solver.solver import Solver
 

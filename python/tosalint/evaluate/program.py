@@ -18,7 +18,7 @@ from tosalint.evaluate.seeded import Seeded
 from tosalint.graph.arrays import Array
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, TensorType, dims_of
-from tosalint.rules.facts import Fact, Tensor, declared, sizes_in, static_part
+from tosalint.rules.core.facts import Fact, Tensor, declared, sizes_in, static_part
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.solver import Solver
 

@@ -16,9 +16,9 @@ from tosalint.graph.arrays import Array, block_scaled, dtype_of, element_of, hel
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element
-from tosalint.rules.value_bounds import Bounds
-from tosalint.rules.description import Description
-from tosalint.rules.site import Site
+from tosalint.rules.core.description import Description
+from tosalint.rules.core.site import Site
+from tosalint.rules.core.value_bounds import Bounds
 from tosalint.solver.forms import resolve
 
 _WIDE_INTEGERS = (-100, 100)

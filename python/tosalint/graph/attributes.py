@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.graph.locations import Location
-from tosalint.graph.numbers import Scalar
+from tosalint.graph.numbers import Raw, Scalar, unpack
 from tosalint.graph.types import Element, TensorType, Type, element_named
+
+if TYPE_CHECKING:
+    from tosalint.graph.arrays import Array
 
 
 class Number(NamedTuple):
@@ -21,7 +24,7 @@ class Elements:
     def __init__(
         self,
         type: TensorType,
-        decode: Callable[[], Sequence[Scalar] | None],
+        raw: Callable[[], Raw | None],
         is_resource: bool = False,
         is_elided: Callable[[], bool] = lambda: False,
     ) -> None:
@@ -29,7 +32,16 @@ class Elements:
         self.is_resource = is_resource
         self.is_elided = is_elided
         """Tells that without decoding the data."""
-        self._decode = decode
+        self.raw = raw
+        """Reads the data anew: all elements, or the one of a splat; None if they were elided."""
+
+    @classmethod
+    def of_array(cls, values: "Array", element: Element) -> "Elements":
+        """A `!quant` type gives its storage type, and a block-scaled type gets its scales."""
+        from tosalint.graph.arrays import encoded
+
+        data, written = encoded(values, element)
+        return cls(written, lambda: data)
 
     @classmethod
     def listing(cls, values: Sequence[Scalar], element: str = "index") -> "Elements":
@@ -42,7 +54,19 @@ class Elements:
     @cached_property
     def stored(self) -> Sequence[Scalar] | None:
         """All elements in row-major order, or the one of a splat; None if they were elided."""
-        return self._decode()
+        raw = None if self.type.element.block else self.raw()
+        return None if raw is None else unpack(raw, self.type.element)
+
+    def array(self) -> "Array | None":
+        """Read-only, with the dims of the type; None if the data was elided. This loads NumPy."""
+        return self._array
+
+    @cached_property
+    def _array(self) -> "Array | None":
+        from tosalint.graph.arrays import decoded
+
+        raw = self.raw()
+        return None if raw is None else decoded(raw, self.type)
 
     def integers(self) -> list[int] | None:
         """For a short list."""

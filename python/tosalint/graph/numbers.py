@@ -8,6 +8,8 @@ from typing import NamedTuple
 from tosalint.graph.types import Element
 
 Scalar = int | float
+Raw = bytes | bytearray | memoryview | Sequence[Scalar]
+"""The elements of a constant: little-endian and each in whole bytes, or as numbers."""
 
 
 class FloatFormat(NamedTuple):
@@ -40,7 +42,8 @@ class FloatFormat(NamedTuple):
     def nearest(self, value: float) -> float:
         if not math.isfinite(value) or self.mantissa_bits >= 52:
             return value
-        step = 2.0 ** (max(math.frexp(value)[1] - 1, 1 - self.bias) - self.mantissa_bits)
+        least = (self.mantissa_bits > 0) - self.bias  # without a mantissa, nothing is subnormal
+        step = 2.0 ** (max(math.frexp(value)[1] - 1, least) - self.mantissa_bits)
         rounded = math.copysign(round(value / step) * step, value)
         if abs(rounded) <= self.largest:
             return rounded
@@ -117,8 +120,9 @@ def _code(element: Element) -> str | None:
     return _FLOAT_CODES.get(element.name)
 
 
-def unpack(data: bytes, element: Element) -> Sequence[Scalar] | None:
-    """Little-endian elements, each in whole bytes."""
+def unpack(data: Raw, element: Element) -> Sequence[Scalar] | None:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        return data
     size = element.bytes
     if code := _code(element):
         return struct.unpack(f"<{len(data) // size}{code}", data)

@@ -190,7 +190,7 @@ class AttributeReader(TypeReader):
                 return Elements(written, lambda: None)
             else:
                 decode = literals.listed_elements(body, dims, element)
-        return Elements(written, (lambda: None) if written.element.block else decode)
+        return Elements(written, decode)
 
     def _shaped_type(self) -> Type:
         start = self.next()

@@ -2,15 +2,16 @@
 
 import math
 import re
+from binascii import unhexlify
 from collections.abc import Callable, Sequence
 from math import prod
 
 from tosalint.graph import numbers
-from tosalint.graph.numbers import FLOATS, Scalar
+from tosalint.graph.numbers import FLOATS, Raw, Scalar
 from tosalint.graph.types import Element, element_named
 from tosalint.syntax.weights import GAP, Weights
 
-Decoder = Callable[[], Sequence[Scalar] | None]
+Decoder = Callable[[], Raw | None]
 
 HEX = r"0x[0-9a-fA-F]{1,1000}+"
 DECIMAL = r"[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?+"
@@ -96,7 +97,9 @@ def _skeleton(dims: Sequence[int]) -> str:
     return text
 
 
-def listed_elements(body: str, dims: Sequence[int], element: Element) -> Decoder:
+def listed_elements(
+    body: str, dims: Sequence[int], element: Element
+) -> Callable[[], Sequence[Scalar]]:
     """For a splat, or for nested lists of numbers."""
     count, skeleton = prod(dims), body.translate(_ALL_BUT_BRACKETS)
     if count == 0 and not re.search(r"\w", body):
@@ -149,8 +152,15 @@ def hex_length(string: str, weights: Weights) -> int:
     return (weights.length(string) - 4) // 2
 
 
-def _hex_data(string: str, weights: Weights) -> bytes:
-    return bytes.fromhex(b"".join(weights.refilled(string[3:-1])).decode())
+def _hex_data(string: str, weights: Weights, skipped: int = 0) -> bytearray:
+    """A chunk at a time, so that the digits are never in memory whole."""
+    data, odd = bytearray(), b""
+    for chunk in weights.refilled(string[3:-1]):
+        digits = odd + chunk
+        odd = digits[len(digits) & ~1 :]
+        data += unhexlify(digits[: len(digits) & ~1])
+    del data[:skipped]
+    return data
 
 
 def _has_numbers(element: Element) -> bool:
@@ -158,12 +168,12 @@ def _has_numbers(element: Element) -> bool:
 
 
 def hex_elements(string: str, dims: Sequence[int], element: Element, weights: Weights) -> Decoder:
-    is_decoded = _has_numbers(element) and (element.is_integer or element.name[0] != "!")
-    if not (is_decoded or element.name.startswith("!tosa.")):
+    element = value_element(element)
+    if not _has_numbers(element):
         return lambda: None
     size, count = hex_length(string, weights), prod(dims)
     if size in (element.bytes, element.bytes * count):
-        return lambda: numbers.unpack(_hex_data(string, weights), element) if is_decoded else None
+        return lambda: _hex_data(string, weights)
     if element.bits != 1 or size != (count + 7) // 8:
         raise ValueError(f"the data has {size} bytes, but the type needs {element.bytes * count}")
 
@@ -192,11 +202,9 @@ def check_blob_length(string: str, count: int, element: Element, weights: Weight
         raise ValueError(f"holds {size} bytes, but {count} elements of {element} need {wanted}")
 
 
-def blob_elements(
-    string: str | None, count: int, element: Element, weights: Weights
-) -> Sequence[Scalar] | None:
-    data = _hex_data(string, weights)[_ALIGNMENT_BYTES:] if string else None
-    return numbers.unpack(data, element) if data and len(data) == count * element.bytes else None
+def blob_elements(string: str | None, count: int, element: Element, weights: Weights) -> Raw | None:
+    data = _hex_data(string, weights, _ALIGNMENT_BYTES) if string else None
+    return data if data and len(data) == count * element.bytes else None
 
 
 def value_element(element: Element) -> Element:

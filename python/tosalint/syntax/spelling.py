@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tosalint.graph import attributes as plain
 from tosalint.graph.attributes import Attribute, Elements, Signature, spell_array
-from tosalint.graph.numbers import pack
+from tosalint.graph.numbers import pack, unpack
 from tosalint.graph.ops import Op, Syntax, Template, Value
 from tosalint.graph.schema import ENUMS, Schema
 from tosalint.graph.types import OtherType, ShapeType, TensorType
@@ -29,11 +29,16 @@ def spell_name(name: str) -> str:
 
 def _spell_elements(elements: Elements) -> str:
     dims, element, _ = elements.type
-    if elements.stored is None:
+    if (raw := elements.raw()) is None:
         return f"dense_resource<__elided__> : {elements.type.text}"
-    if len(elements.stored) > _MOST_LISTED and (data := pack(elements.stored, element)):
-        return f'dense<"0x{data.hex().upper()}"> : {elements.type.text}'
-    items = [spell_scalar(value, element) for value in elements.stored]
+    is_coded = isinstance(raw, bytes | bytearray | memoryview)
+    # A microscaling type has no plain list, and versions of LLVM disagree on the bytes of an i1.
+    is_long = len(raw) > _MOST_LISTED * (element.bytes if is_coded else 1) and element.bits > 1
+    if is_long or element.name.startswith("!"):
+        data = raw if isinstance(raw, bytes | bytearray | memoryview) else pack(raw, element)
+        if data:
+            return f'dense<"0x{data.hex().upper()}"> : {elements.type.text}'
+    items = [spell_scalar(value, element) for value in unpack(raw, element) or ()]
     if len(items) > 1:
         for dim in filter(None, reversed(dims or ())):
             items = [f"[{', '.join(items[at : at + dim])}]" for at in range(0, len(items), dim)]

@@ -8,8 +8,8 @@ from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import SymbolName
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
+from tosalint.rules.tosa.same_shape import SLOPE
 
-_I16 = range(-(2**15), 2**15)
 _INTERPOLATED = 513
 
 
@@ -28,7 +28,7 @@ def _steep_tables(ops: list[Op]) -> Iterator[Finding]:
         table = constant_of(op.operands[1]) if is_table else None
         entries = (table.stored or ()) if table and table.count == _INTERPOLATED else ()
         for index, (low, high) in enumerate(pairwise(entries)):
-            if isinstance(step := high - low, int) and step not in _I16:
+            if isinstance(step := high - low, int) and not SLOPE.admit(step):
                 message = (
                     f"has table entries {index} and {index + 1} that are {abs(step)} apart, "
                     "but TOSA interpolates only over a step that fits in i16"

@@ -5,18 +5,22 @@ import pytest
 from torch_mlir import ir
 
 from support import document, function, normal_form
+from tosalint.evaluate.seeded import uniform
 from tosalint.graph.arrays import block_scaled, dtype_of, held, limits_of
 from tosalint.graph.attributes import Elements
 from tosalint.graph.numbers import FLOATS, nearest_float
 from tosalint.graph.types import element_named
-from tosalint.evaluate.seeded import uniform
 from tosalint.mlir.read import Graph
 from tosalint.syntax.spelling import spell_attribute
 
 SCALED = [
     f"!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:{of}>" for of in ("f4E2M1FN", "!tosa.mxint8")
 ]
-TYPES = [*"i1 i4 i8 ui8 i16 ui16 i32 i48 i64 index !tosa.mxint8".split(), *FLOATS, *SCALED]
+TYPES = [
+    *["i1", "i4", "i8", "ui8", "i16", "ui16", "i32", "i48", "i64", "index", "!tosa.mxint8"],
+    *FLOATS,
+    *SCALED,
+]
 
 
 def constant(attribute, written):

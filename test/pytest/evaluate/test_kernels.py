@@ -9,17 +9,17 @@ import pytest
 
 import single_ops
 from support import ROOT, SPLIT, document
+from tosalint.analysis.symbols import functions_in
 from tosalint.analysis.walker import analyse
+from tosalint.diagnostics.errors import RequestError
 from tosalint.evaluate import kernels
 from tosalint.evaluate.call import StoppedError
+from tosalint.evaluate.inputs import Inputs
 from tosalint.evaluate.kernels import convolution
 from tosalint.evaluate.operation import Evaluator
 from tosalint.evaluate.program import Program
-from tosalint.evaluate.inputs import Inputs
-from tosalint.diagnostics.errors import RequestError
-from tosalint.analysis.symbols import functions_in
 from tosalint.rules import tosa
-from tosalint.rules.registry import Registry
+from tosalint.rules.core.registry import Registry
 from values import Fixed, Given, computed, one_op, outcome, zero
 
 TOP, LEAST = 2**31 - 1, -(2**31)
@@ -187,7 +187,21 @@ def test_one_op_runs_on_any_shape_and_can_go_on_after_a_breach():
 
 
 def test_every_op_that_is_valid_runs_in_every_type():
-    types = "i1 i4 i8 ui8 i16 i32 i48 i64 f16 bf16 f32 f64 f8E4M3FN".split()
+    types = [
+        "i1",
+        "i4",
+        "i8",
+        "ui8",
+        "i16",
+        "i32",
+        "i48",
+        "i64",
+        "f16",
+        "bf16",
+        "f32",
+        "f64",
+        "f8E4M3FN",
+    ]
     ran = 0
     for name, first in itertools.product(single_ops.OPS, types):
         for second in types[2:8:2] + types[7:11:3] if single_ops.takes_two_types(name) else [None]:

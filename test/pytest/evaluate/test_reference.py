@@ -75,10 +75,26 @@ def product(d):
 
 
 def unary(d):
-    name = d.choice("abs bitwise_not clz negate table cast cast real real".split())
+    name = d.choice(
+        ["abs", "bitwise_not", "clz", "negate", "table", "cast", "cast", "real", "real"]
+    )
     dims, element = d.dims(), d.choice(["i8", "i16", "i32"])
     if name == "real":
-        name = d.choice("ceil floor erf exp log reciprocal rsqrt sigmoid tanh sin cos".split())
+        name = d.choice(
+            [
+                "ceil",
+                "floor",
+                "erf",
+                "exp",
+                "log",
+                "reciprocal",
+                "rsqrt",
+                "sigmoid",
+                "tanh",
+                "sin",
+                "cos",
+            ]
+        )
         return name, [d.given(dims, "f32", 0.1 if name in ("log", "rsqrt") else -3)], "f32", ""
     if name == "cast":
         source, target = d.sample(["i8", "i16", "i32", "f32"], 2)
@@ -198,7 +214,10 @@ def reduction(d):
 
 
 def movement(d):
-    (n, k, c), name = d.dims(3), d.choice("pad slice tile transpose concat gather scatter".split())
+    (n, k, c), name = (
+        d.dims(3),
+        d.choice(["pad", "slice", "tile", "transpose", "concat", "gather", "scatter"]),
+    )
     start = [d.randrange(dim) for dim in (n, k, c)]
     rows = Fixed([d.sample(range(k), k - start[1]) for _ in range(n)], "i32")
     others, attributes = {

@@ -14,7 +14,7 @@ from tosalint.evaluate import limits
 from tosalint.evaluate.kernels import control
 from tosalint.evaluate.tolerance import Tolerance
 from tosalint.graph.types import element_named
-from tosalint.plugin import rule, signature
+from tosalint.plugin import signature
 from values import Fixed, Given, one_op, outcome, program, zero
 
 I32, FLAG = "tensor<i32>", "tensor<i1>"
@@ -224,7 +224,7 @@ def test_recursion_ends_or_is_stopped():
 
 
 def test_a_variable_must_be_written_first_and_starts_afresh():
-    read = f"%old = tosa.variable_read @v : tensor<1xi8>"
+    read = "%old = tosa.variable_read @v : tensor<1xi8>"
     body = function(
         "%x: tensor<1xi8>",
         read,

@@ -26,7 +26,7 @@ from tosalint.evaluate.kernels import (
 )
 from tosalint.graph.ops import Op
 from tosalint.graph.types import OtherType
-from tosalint.rules.description import Description
+from tosalint.rules.core.description import Description
 
 _FAMILIES = (
     broadcast, constants, control, convolution, layout, named_dims, pooling, products, reduction,

@@ -9,7 +9,6 @@ from tosalint.evaluate.call import Call, Kernel
 from tosalint.graph.arrays import Array, held, limits_of
 from tosalint.graph.types import Element
 
-
 REAL, WHOLE, BITS = "f", "iu", "biu"
 
 
@@ -123,9 +122,11 @@ class Accumulator:
     def add(self, a: Array, b: Array, where: tuple[slice, ...] = ()) -> None:
         """Add the matrix product of factors in `dtype`, which has the elements of that part."""
         part, half = self._sum[where], a.shape[-1] // 2
-        if not self._may_overflow or not half:
-            self.add_terms(a @ b, where)
-        elif (abs(part) + (abs(a) @ abs(b)).reshape(part.shape)).max() <= self._most:
+        if (
+            not self._may_overflow
+            or not half
+            or (abs(part) + (abs(a) @ abs(b)).reshape(part.shape)).max() <= self._most
+        ):
             self.add_terms(a @ b, where)
         else:  # every partial sum must fit, and one of these may not
             self.add(a[..., :half], b[..., :half, :], where)

@@ -6,6 +6,9 @@ import numpy as np
 
 from tosalint.evaluate.call import Call, kernels
 from tosalint.evaluate.kernels.arithmetic import (
+    BITS,
+    REAL,
+    WHOLE,
     exact,
     extended,
     is_real,
@@ -13,9 +16,6 @@ from tosalint.evaluate.kernels.arithmetic import (
     minimum,
     only,
     plain,
-    REAL,
-    WHOLE,
-    BITS,
 )
 from tosalint.graph.arrays import Array, dtype_of
 

@@ -8,20 +8,20 @@ import numpy as np
 from tosalint.evaluate.call import Call, Kernel, kernels
 from tosalint.evaluate.kernels import arithmetic
 from tosalint.evaluate.kernels.arithmetic import (
+    BITS,
+    REAL,
+    WHOLE,
     exact,
     extended,
     is_real,
-    saturated,
-    scaled,
     only,
     plain,
-    REAL,
-    WHOLE,
-    BITS,
+    saturated,
+    scaled,
 )
 from tosalint.graph.arrays import Array, block_scaled, block_scales, dtype_of, held, limits_of
 from tosalint.graph.types import Element
-from tosalint.rules.block_scale import BLOCK
+from tosalint.rules.core.block_scale import BLOCK
 
 
 def absolute(call: Call, input: Array) -> Array:

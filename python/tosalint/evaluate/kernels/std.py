@@ -10,7 +10,7 @@ from tosalint.evaluate.kernels.same_shape import nearest_integers
 from tosalint.graph.arrays import Array, element_of
 from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.types import Element
-from tosalint.rules.facts import Opaque
+from tosalint.rules.core.facts import Opaque
 
 _QUANTIZED = re.compile(
     r"!quant\.uniform<\w+(?:<(?P<least>-?\d+):(?P<most>-?\d+)>)?:\w+(?::(?P<axis>\d+))?,"

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted
 from tosalint.evaluate.call import Call, StoppedError
-from tosalint.analysis.findings import Finding
 from tosalint.evaluate.conversion import converted
 from tosalint.graph.arrays import Array, dtype_of, element_of, held
+from tosalint.rules.core.violation import Violation
 from tosalint.rules.users.functions import Op, describe_exception
-from tosalint.rules.violation import Violation
 
 
 def plugged(function: Callable[..., object], call: Call, *operands: Array) -> list[Array]:

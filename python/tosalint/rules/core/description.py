@@ -10,6 +10,7 @@ from tosalint.rules.core.quirks import Quirk
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import TargetNeeds
 from tosalint.rules.core.type_tables import TypeTable
+from tosalint.rules.core.value_bounds import Requires
 from tosalint.solver.forms import Size
 
 Check = Callable[[Site], None]
@@ -71,8 +72,12 @@ class Description(NamedTuple):
     """The parameters that not even the extension `dynamic` lets vary."""
     wildcards: str = ""
     """The shape operands in which the dialect takes -1 for an unknown."""
+    requires: Requires = lambda _site: ()
+    """What must hold of the values when the op runs."""
     reads: str = ""
-    """The operands whose elements the rule looks at, if they are constants."""
+    """The operands that `check` holds to those bounds, if they are constants."""
+    kernel: Callable[..., object] | None = None
+    """One that a plugin gives. Ours are in `evaluate/kernels`, as they need NumPy."""
     is_in_specification: bool = True
     batching: Batching | None = None
     """Without one, `resize` runs the op on each sample in turn, and changes no other dim of it."""

@@ -1,9 +1,8 @@
 """Requirements on shapes that many rules share. Each raises a Violation if it cannot hold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.numbers import Scalar
 from tosalint.graph.types import ShapeType, spell_tensor
 from tosalint.rules.core.facts import Shape, Tensor
 from tosalint.rules.core.formula import Explainer
@@ -172,13 +171,3 @@ def shape_result(site: Site, entries: Sequence[Size]) -> None:
 def shape_length(site: Site, length: int) -> None:
     if (found := site.written("output")) != ShapeType(length):
         raise site.fault(Code.LIST_LENGTH, f"output is {found}, but must be {ShapeType(length)}")
-
-
-def each(
-    site: Site, name: str, is_wrong: Callable[[Scalar], bool], wanted: str, help: str | None = None
-) -> None:
-    """A condition on every element of an operand, if that is a constant."""
-    constant = site.constant(name)
-    if constant and (found := constant.first(is_wrong)):
-        message = f"{constant.spell(name, found[0])} is {found[1]}, but must be {wanted}"
-        raise site.fault(Code.VALUE_RANGE, message, name, help=help)

@@ -1,4 +1,4 @@
-"""The dialects arith, math and index: elementwise on tensors, and arithmetic on sizes."""
+"""The dialects arith, math, index and quant: elementwise on tensors, and arithmetic on sizes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -120,7 +120,7 @@ def _computing(names: str, compute: Computation, arity: int = 2) -> list[Descrip
 
 
 OPS = [
-    *describe_foreign("arith.* math.* index.*", elementwise),
+    *describe_foreign("arith.* math.* index.* quant.qcast quant.dcast quant.scast", elementwise),
     *_computing("index.constant", _index_constant, 0),
     *_computing("arith.addi index.add", lambda _, left, right: left + right),
     *_computing("arith.subi index.sub", lambda _, left, right: left - right),

@@ -1,18 +1,18 @@
 """Elementwise ops whose operands broadcast."""
 
 from functools import partial
-from itertools import compress
-from math import inf, isfinite
+from math import ulp
+from sys import float_info
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core import quirks, require
-from tosalint.rules.core.data import Constant
 from tosalint.rules.core.description import describe
 from tosalint.rules.core.elements import element_is, same_element, same_storage
 from tosalint.rules.core.facts import spell_list
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import Need
 from tosalint.rules.core.type_tables import FLOATS, TypeTable
+from tosalint.rules.core.value_bounds import Bounds, fit, fitting
 from tosalint.rules.core.violation import Subject, Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size
@@ -25,51 +25,33 @@ def arithmetic(site: Site) -> None:
     _broadcast(site, "input1", "input2")
 
 
-def division(site: Site) -> None:
-    with site.independently():
-        require.each(site, "input2", lambda value: value == 0, "a divisor other than 0")
-    arithmetic(site)
+def _division(site: Site) -> list[Bounds]:
+    divisor = Bounds("input2", "a divisor other than 0", is_nonzero=True)
+    return [divisor, *fit("quotient", site.element("output"))]
 
 
-def bit_shift(site: Site) -> None:
-    if (element := site.element("input1")).is_integer:
-        with site.independently():
-            wanted = f"from 0 to {element.bits - 1} to shift {element}"
-            require.each(site, "input2", lambda value: not 0 <= value < element.bits, wanted)
-    arithmetic(site)
+def _shift_amount(site: Site) -> list[Bounds]:
+    element = site.element("input1")
+    wanted = f"from 0 to {element.bits - 1} to shift {element}"
+    return [Bounds("input2", wanted, 0, element.bits - 1)] if element.is_integer else []
 
 
-def power(site: Site) -> None:
-    with site.independently():
-        help = "for a whole exponent, multiply instead"
-        require.each(
-            site, "input1", lambda value: not 0 <= value < inf, "a finite base of at least 0", help
-        )
-        require.each(site, "input2", lambda value: not isfinite(value), "a finite exponent")
-        _no_power_of_zero(site)
-    arithmetic(site)
+def _power(_site: Site) -> list[Bounds]:
+    most, help = float_info.max, "for a whole exponent, multiply instead"
+    return [
+        Bounds("input1", "a finite base of at least 0", 0, most, help=help),
+        Bounds("input2", "a finite exponent", -most, most),
+        Bounds("input2", "above 0 for a base of 0", ulp(0), where_zero="input1"),
+    ]
 
 
-def _no_power_of_zero(site: Site) -> None:
-    base, exponent = site.constant("input1"), site.constant("input2")
-    if not (base and exponent and len(base.dims) == len(exponent.dims)):
-        return
-    bases, exponents = base.values(), exponent.values()
-    varies = len(bases) > 1 and len(exponents) > 1
-    shared = [varies and min(pair) > 1 for pair in zip(base.dims, exponent.dims, strict=True)]
-
-    def meeting(constant: Constant, index: int) -> tuple[int, ...]:
-        return tuple(compress(constant.place(index), shared))
-
-    zeros = {meeting(base, index): index for index, value in enumerate(bases) if value == 0}
-    for index, value in enumerate(exponents if zeros else ()):
-        if value <= 0 and (zero := zeros.get(meeting(exponent, index))) is not None:
-            message = (
-                f"{base.spell('input1', zero)} is 0 and {exponent.spell('input2', index)} is "
-                f"{value}, "
-                "but a base of 0 needs an exponent above 0"
-            )
-            raise site.fault(Code.VALUE_RANGE, message, "input1", "input2")
+def _product(site: Site) -> list[Bounds]:
+    """Without a shift, a product wraps."""
+    if site.tensor("shift").constant == 0:
+        return []
+    if not (element := site.element("input1")).is_int(32):
+        return [Bounds("shift", f"0 for {element}; only i32 is shifted", 0, 0)]
+    return [Bounds("shift", "from 0 to 63", 0, 63), *fit("product", site.element("output"))]
 
 
 def comparison(site: Site) -> None:
@@ -85,12 +67,6 @@ def multiply(site: Site) -> None:
         _product_type(site)
     with site.independently():
         require.one_element(site, "shift")
-        shift, element = site.tensor("shift").constant, site.element("input1")
-        if isinstance(shift, int):
-            require.within(site, Code.VALUE_RANGE, "shift", shift, 0, 63, "shift")
-        if shift and not element.is_int(32):
-            message = f"shift is {shift}, but must be 0 for {element}; only i32 is shifted"
-            raise site.fault(Code.VALUE_RANGE, message, "shift")
     _broadcast(site, "input1", "input2")
 
 
@@ -158,22 +134,20 @@ def _rounding(site: Site) -> list[Need]:
 
 _BINARY = "input1 input2 -> output"
 _NUMBERS = f"i32: pro_int; i64; {FLOATS}"
+_SUMS = TypeTable("input1", f"i32|i64; {FLOATS}")
 _BITS = TypeTable("input1", "i8|i16|i32: pro_int; i64")
 _describe = partial(
     describe, broadcasts=True, batching="elementwise", quirk=quirks.unranked_broadcast
 )
 
 OPS = [
-    *_describe(
-        "add sub",
-        _BINARY,
-        arithmetic,
-        types=TypeTable("input1", f"i32|i64; {FLOATS}"),
-    ),
+    *_describe("add", _BINARY, arithmetic, types=_SUMS, requires=fitting(sum="output")),
+    *_describe("sub", _BINARY, arithmetic, types=_SUMS, requires=fitting(difference="output")),
     *_describe(
         "intdiv",
         _BINARY,
-        division,
+        arithmetic,
+        requires=_division,
         reads="input2",
         takes="input1:i32|i64",
         types=TypeTable("input1", "i32|i64"),
@@ -181,7 +155,8 @@ OPS = [
     *_describe(
         "pow",
         _BINARY,
-        power,
+        arithmetic,
+        requires=_power,
         reads="input1 input2",
         types=TypeTable("input1", FLOATS),
     ),
@@ -195,8 +170,9 @@ OPS = [
     *_describe(
         "arithmetic_right_shift",
         _BINARY,
-        bit_shift,
+        arithmetic,
         "round:flag",
+        requires=_shift_amount,
         target_needs=_rounding,
         reads="input2",
         types=_BITS,
@@ -217,7 +193,8 @@ OPS = [
     *_describe(
         "logical_left_shift logical_right_shift",
         _BINARY,
-        bit_shift,
+        arithmetic,
+        requires=_shift_amount,
         counts_bits=True,
         reads="input2",
         types=TypeTable("input1", "i8|i16|i32|i64"),
@@ -236,6 +213,8 @@ OPS = [
         takes="shift:i8",
         quirk=quirks.unranked_product,
         types=TypeTable("input1 output", f"i8|i16 i32: pro_int; i32|i64 =; {FLOATS} ="),
+        requires=_product,
+        reads="shift",
     ),
     *_describe(
         "select",

@@ -24,6 +24,7 @@ from tosalint.rules.core.type_tables import (
     SCALED,
     TypeTable,
 )
+from tosalint.rules.core.value_bounds import fitting
 from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
@@ -206,6 +207,7 @@ def _plain(
         f"{lists} acc_type:type local_bound:flag?",
         types=TypeTable("input weight output acc_type", f"{_PLAIN}; {mixed}", strict=True),
         parameters="input_zp weight_zp",
+        requires=fitting(accumulator="acc_type", sum="output"),
         hands_on=_hands_on(layouts, 1),
         target_needs=window_limits,
         quirk=quirks.dynamic_kernel if transposed else None,

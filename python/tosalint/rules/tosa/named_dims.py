@@ -7,36 +7,25 @@ from tosalint.rules.core.elements import same_element
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import Limit
 from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
+from tosalint.rules.core.value_bounds import Bounds
 from tosalint.solver import operations
-from tosalint.solver.forms import Size
+from tosalint.solver.forms import resolve
 from tosalint.solver.progression import show
 
 
-def _indices_in_range(site: Site, row_count: Size = 1) -> None:
-    indices, rows = site.constant("indices"), site.letters["K"]
-    values = indices.elements.stored if indices else None
-    if not values:
-        return
-    if min(values) < 0:
-        help = "TOSA does not count from the end; add K to a negative index"
-        require.each(site, "indices", lambda value: value < 0, "at least 0", help)
-    largest = int(max(values))
-    if not site.solver.within(rows - row_count - largest, 0):
-        wanted = f"at most {show(rows - row_count)}, as there are K = {show(rows)} rows"
-        require.each(site, "indices", lambda value: value == largest, wanted)
+def _indices(site: Site) -> list[Bounds]:
+    help = "TOSA does not count from the end; add K to a negative index"
+    bounds = [Bounds("indices", "at least 0", 0, help=help)]
+    if (rows := site.letters.get("K")) is not None:
+        last = resolve(rows - site.letters.get("row_count", 1))
+        wanted = f"at most {show(last)}, as there are K = {show(rows)} rows"
+        bounds.append(Bounds("indices", wanted, high=last))
+    return bounds
 
 
-def _distinct_indices(site: Site) -> None:
-    indices = site.constant("indices")
-    values = indices.values() if indices else ()
-    if indices is None or len(indices.dims) != 2 or not values:
-        return
-    width, seen = indices.dims[1], dict[tuple[int, float], int]()
-    for index, value in enumerate([*values] * min(width, 2) if len(values) == 1 else values):
-        if (first := seen.setdefault((index // width, value), index)) != index:
-            both = f"{indices.spell('indices', first)} and {indices.spell('indices', index)}"
-            message = f"{both} are both {value}, but no row may be written twice"
-            raise site.fault(Code.VALUE_RANGE, message, "indices")
+def _distinct_indices(site: Site) -> list[Bounds]:
+    wanted = "unlike those before it: no row may be written twice"
+    return [*_indices(site), Bounds("indices", wanted, is_distinct=True)]
 
 
 def gather(site: Site) -> None:
@@ -45,16 +34,13 @@ def gather(site: Site) -> None:
     if len(values) == 2:
         block_scale.scales(site, values[0], values[1], ["N", "K", "C"])
     rows, letter = dims["W"], "W"
-    count: Size = 1
     if "row_count" in site:
         count = require.scalar(site, "row_count", low=1)
         require.within(site, Code.VALUE_RANGE, "row_count", count, 1, None, "row_count")
         if not site.solver.within(dims["K"] - count, 0):
             message = f"row_count is {show(count)}, but values has only K = {show(dims['K'])} rows"
             raise site.fault(Code.VALUE_RANGE, message, "row_count", "K")
-        rows, letter = rows * count, "W*row_count"
-    with site.independently():
-        _indices_in_range(site, count)
+        rows, letter, dims["row_count"] = rows * count, "W*row_count", count
     sizes = [dims["N"], rows, dims["C"]]
     if len(values) == 2:
         scales = block_scale.scale_dims(site, values[0], sizes)
@@ -73,8 +59,6 @@ def scatter(site: Site) -> None:
             "but no row may be written twice"
         )
         raise site.fault(Code.VALUE_RANGE, message, "W", "K")
-    _indices_in_range(site)
-    _distinct_indices(site)
 
 
 def fourier_transform(site: Site) -> None:
@@ -122,6 +106,7 @@ OPS = [
         types=TypeTable("values indices", _WITH_BLOCKS),
         hands_on=_ROWS,
         batching="gather",
+        requires=_indices,
     ),
     *describe(
         "row_gather",
@@ -137,6 +122,7 @@ OPS = [
         takes=_INDICES,
         hands_on=_ROWS,
         batching="gather",
+        requires=_indices,
     ),
     *describe(
         "row_gather_block_scaled",
@@ -154,6 +140,7 @@ OPS = [
         takes=_INDICES,
         hands_on=by_letters("N W C", {0: "N K C"}),
         batching="gather",
+        requires=_indices,
     ),
     *describe(
         "scatter",
@@ -163,6 +150,7 @@ OPS = [
         takes=_INDICES,
         types=TypeTable("values_in indices", _WITH_BLOCKS),
         batching="planes",
+        requires=_distinct_indices,
     ),
     *describe(
         "fft2d",

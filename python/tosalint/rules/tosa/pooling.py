@@ -11,6 +11,7 @@ from tosalint.rules.core.elements import (
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import window_limits
 from tosalint.rules.core.type_tables import F8, FLOATS, TypeTable
+from tosalint.rules.core.value_bounds import fitting
 from tosalint.rules.tosa.axes import check_lists
 from tosalint.rules.tosa.window import windowed_output
 from tosalint.rules.tosa.window_advice import minding_the_layout
@@ -73,6 +74,7 @@ OPS = [
         target_needs=window_limits,
         parameters=_ZERO_POINTS,
         batching="window",
+        requires=fitting(accumulator="acc_type"),
     ),
     *describe(
         "avg_pool2d_adaptive",
@@ -84,5 +86,6 @@ OPS = [
         parameters=_ZERO_POINTS,
         needs="1.1",
         batching="window",
+        requires=fitting(accumulator="acc_type"),
     ),
 ]

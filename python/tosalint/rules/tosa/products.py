@@ -18,6 +18,7 @@ from tosalint.rules.core.quirks import Written
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import Need
 from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, SCALED, TypeTable
+from tosalint.rules.core.value_bounds import fitting
 from tosalint.rules.core.violation import Subject, Violation
 from tosalint.solver import operations
 from tosalint.solver.forms import Size, resolve
@@ -197,6 +198,7 @@ OPS = [
         quirk=partial(_beyond_the_bindings, False),
         macs="N H W C",
         batching="product",
+        requires=fitting(accumulator="output"),
     ),
     *describe(
         "matmul_t",
@@ -215,6 +217,7 @@ OPS = [
         quirk=partial(_beyond_the_bindings, True),
         macs="N H W C",
         batching="transposed product",
+        requires=fitting(accumulator="output"),
     ),
     *describe(
         "matmul_t_block_scaled",

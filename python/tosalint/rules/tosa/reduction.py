@@ -10,6 +10,7 @@ from tosalint.rules.core.description import Shapes, Sizes, describe
 from tosalint.rules.core.elements import same_element
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.type_tables import F8, FLOATS, TypeTable
+from tosalint.rules.core.value_bounds import Bounds, fit, fitting
 
 
 def reduction(site: Site, keeps_axis: bool = True) -> None:
@@ -29,6 +30,11 @@ def reduction(site: Site, keeps_axis: bool = True) -> None:
 def _past_the_axis(op: Op, _shapes: Shapes, _result: Sizes, axis: int) -> Iterator[tuple[int, int]]:
     if isinstance(dropped := op.attributes.get("axis"), Number):
         yield 0, axis + (axis >= dropped.value)
+
+
+def _index(site: Site) -> list[Bounds]:
+    """No tensor that can run has too many places for a wider type."""
+    return fit("index", site.element("output")) if site.element("output").bits < 32 else []
 
 
 _UNARY = "input -> output"
@@ -65,6 +71,7 @@ OPS = [
         "axis:i32",
         types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
         batching="sum",
+        requires=fitting(accumulator="output"),
     ),
     *(
         description
@@ -80,6 +87,7 @@ OPS = [
             ),
             takes="output:integer",
             hands_on=_past_the_axis,
+            requires=_index,
             needs=needs,
             batching="search",
         )

@@ -1,12 +1,14 @@
 """rescale: the same shape, with many conditions on its modes."""
 
 from tosalint.diagnostics.codes import Code
+from tosalint.graph.types import element_named
 from tosalint.rules.core import quirks, require
 from tosalint.rules.core.description import describe
 from tosalint.rules.core.elements import element_is, same_storage
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import Need
 from tosalint.rules.core.type_tables import TypeTable
+from tosalint.rules.core.value_bounds import Bounds, fit
 from tosalint.rules.tosa.same_shape import same_shape
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import show
@@ -30,12 +32,19 @@ def rescale(site: Site) -> None:
             same_storage(site, side, f"{side}_zp", any_sign=True)
             _zero_point(site, side)
     with site.independently():
-        require.each(site, "multiplier", lambda value: value < 0, "at least 0", _OVERFLOW)
-    with site.independently():
-        require.each(site, "shift", lambda value: not 2 <= value <= 62, "from 2 to 62", _SCALE)
-    with site.independently():
         _channels(site)
     same_shape(site, "input")
+
+
+def _bounds(site: Site) -> list[Bounds]:
+    """The "value" is the input less its zero point, and the "sum" has that of the output."""
+    scale = [
+        Bounds("multiplier", "at least 0", 0, help=_OVERFLOW),
+        Bounds("shift", "from 2 to 62", 2, 62, help=_SCALE),
+    ]
+    if site.flag("scale32"):  # then the result fits
+        return [*scale, Bounds("value", "for its shift", bits="shift")]
+    return [*scale, *fit("scaled value", element_named("i32")), *fit("sum", element_named("i32"))]
 
 
 def _rounding(site: Site) -> list[Need]:
@@ -95,6 +104,7 @@ OPS = describe(
     takes="input:integer|quantized output:integer|quantized shift:i8 "
     "input_zp:integer output_zp:integer",
     parameters="multiplier shift input_zp output_zp",
+    requires=_bounds,
     reads="multiplier shift",
     target_needs=_rounding,
     quirk=quirks.dynamic_channels,

@@ -5,7 +5,7 @@ from math import isnan
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.numbers import is_float
-from tosalint.graph.types import TensorType
+from tosalint.graph.types import TensorType, element_named
 from tosalint.rules.core import block_scale, quirks, require
 from tosalint.rules.core.description import describe
 from tosalint.rules.core.elements import (
@@ -18,9 +18,12 @@ from tosalint.rules.core.elements import (
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import Need
 from tosalint.rules.core.type_tables import BLOCKS, F8, FLOATS, MOVED, SCALED, STORED, TypeTable
+from tosalint.rules.core.value_bounds import Bounds, fit, fitting
 from tosalint.solver.progression import show
 
 _TABLE_SIZES = {8: 256, 16: 513}
+(SLOPE,) = fit("slope", element_named("i16"))
+"""The step between the two entries of a table that an input lies between."""
 
 
 def same_shape(site: Site, *operands: str) -> None:
@@ -56,6 +59,12 @@ def cast(site: Site) -> None:
     same_shape(site, "input")
 
 
+def _castable(site: Site) -> list[Bounds]:
+    output = site.element("output")
+    is_rounded = is_float(site.element("input")) and output.is_integer and output.bits > 1
+    return [Bounds("input", f"a number to become {output}")] if is_rounded else []
+
+
 def _unsigned_cast(site: Site) -> list[Need]:
     return [Need("input_unsigned", "1.1")] if site.flag("input_unsigned") else []
 
@@ -89,6 +98,11 @@ def negate(site: Site) -> None:
     with site.independently():
         zero_point_values(site, "input_zp", "output_zp")
     same_shape(site, "input")
+
+
+def _negation(site: Site) -> list[Bounds]:
+    """A narrower type is negated in i32, and then saturates."""
+    return fit("negation", site.element("output")) if site.element("output").bits >= 32 else []
 
 
 def clamp(site: Site) -> None:
@@ -133,6 +147,10 @@ def table(site: Site) -> None:
     same_shape(site, "input")
 
 
+def _slope(site: Site) -> list[Bounds]:
+    return [SLOPE] if site.element("input").is_int(16) else []
+
+
 def cast_from_block_scaled(site: Site) -> None:
     block_scale.block_size(site)
     rank = site.rank("input_data", "input_scale", "output")
@@ -166,6 +184,7 @@ OPS = [
         unary,
         types=TypeTable("input", f"i32: pro_int; i64|{FLOATS}"),
         batching="elementwise",
+        requires=fitting(magnitude="output"),
     ),
     *describe(
         "bitwise_not",
@@ -222,6 +241,7 @@ OPS = [
         target_needs=_unsigned_cast,
         types=TypeTable("input output", _CASTS),
         batching="elementwise",
+        requires=_castable,
     ),
     *describe(
         "apply_scale",
@@ -239,6 +259,7 @@ OPS = [
         parameters="input_zp output_zp",
         types=TypeTable("input", f"i8|i16|i32: pro_int; i64|{FLOATS}"),
         batching="elementwise",
+        requires=_negation,
     ),
     *describe(
         "clamp",
@@ -264,6 +285,7 @@ OPS = [
         quirk=quirks.dynamic_lookup,
         types=TypeTable("input table output", "i8 i8 i8: pro_int; i16 i16 i32: int16"),
         batching="elementwise",
+        requires=_slope,
     ),
     *describe(
         "cast_from_block_scaled",

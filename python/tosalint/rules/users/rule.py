@@ -1,6 +1,8 @@
 """A user's rule, whichever way it was given."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.graph.ops import MODULE, RETURN_OF
@@ -9,12 +11,22 @@ from tosalint.rules.core.foreign import check_blocks, describe_foreign
 from tosalint.rules.core.registry import CUSTOM, own_rules
 from tosalint.rules.core.site import Site
 
+Kernel = TypeVar("Kernel", bound=Callable[..., object])
+
 
 class Rule:
     """The shape rule of one op. `rule` and `signature` make it."""
 
     def __init__(self, name: str, check: Check) -> None:
         self._description = _described(name, check)
+
+    def kernel(self, function: Kernel) -> Kernel:
+        """Makes a function the op's kernel, so that the op can run.
+
+        The function takes an `Op` and an array for each operand, and returns a list of arrays.
+        """
+        self._description = self._description._replace(kernel=function)
+        return function
 
     def __repr__(self) -> str:
         return f"<Rule for {self._description.name}>"

@@ -1,0 +1,74 @@
+"""The functions that compute values. They load NumPy."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tosalint.analysis.entry import entry_function
+from tosalint.diagnostics.report import Report
+from tosalint.evaluate.inputs import Inputs, Range
+from tosalint.evaluate.program import Program
+from tosalint.evaluate.results import NamedValues
+from tosalint.graph.arrays import Array
+from tosalint.mlir.bindings import Mlir
+from tosalint.passes.functions import InputShapes, checked_shapes, driver_for
+from tosalint.rules.users.rule import Rule
+
+Arrays = Sequence[ArrayLike] | Mapping[int, ArrayLike]
+"""In the order of the arguments, or by their numbers."""
+
+
+@dataclass(frozen=True, eq=False)
+class RunReport(Report):
+    arguments: tuple[Array, ...] = ()
+    """As they were run, the random ones too."""
+    results: tuple[Array, ...] = ()
+    """Empty if there is an error."""
+    values: Mapping[str, Array] = field(default_factory=dict)
+    """With `all_values`, each tensor of the function that was computed."""
+
+
+def given_inputs(
+    inputs: Arrays,
+    ranges: Mapping[int, Range] | None,
+    shapes: InputShapes | None,
+    seed: int,
+    fill_elided: bool,
+) -> Inputs:
+    if not isinstance(inputs, Sequence | Mapping):
+        raise TypeError("inputs must be a list or dict with an array for each argument, as in [x]")
+    pairs = inputs.items() if isinstance(inputs, Mapping) else enumerate(inputs)
+    arrays = {number: np.asarray(array) for number, array in pairs}
+    return Inputs(arrays, ranges or {}, checked_shapes(shapes or {}), seed, fill_elided)
+
+
+def run(
+    module: Mlir,
+    inputs: Arrays = (),
+    function: str | None = None,
+    *,
+    input_ranges: Mapping[int, Range] | None = None,
+    input_shapes: InputShapes | None = None,
+    seed: int = 0,
+    fill_elided: bool = False,
+    all_values: bool = False,
+    rules: Iterable[Rule] = (),
+) -> RunReport:
+    """Compute a function by the specification. An argument that is not given is random."""
+    given = given_inputs(inputs, input_ranges, input_shapes, seed, fill_elided)
+    driver = driver_for(module, rules)
+    if errors := driver.errors():
+        return RunReport(tuple(errors))
+    program = Program(driver.result, entry_function(driver.document.root, function), given)
+    named = NamedValues(program)
+    outcome = program.run(observer=named.observe if all_values else None)
+    values = named.with_arguments(outcome.arguments) if all_values else {}
+    # A result may be a view of an input, or of a constant in the module.
+    return RunReport(
+        tuple(outcome.diagnostics(driver.document)),
+        tuple(outcome.arguments),
+        tuple(array.copy() for array in outcome.results or ()),
+        {name: array.copy() for name, array in values.items()},
+    )
