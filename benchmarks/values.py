@@ -28,7 +28,7 @@ def _lists(**lists):
 
 
 class ResNet18:
-    """With random weights, its batch norms folded in, and channels last. A value is a name and dims."""
+    """With random weights, folded batch norms and channels last. A value is a name and dims."""
 
     def __init__(self, image):
         self.lines, self.rng = [], np.random.default_rng(0)

@@ -1,5 +1,7 @@
 """What the reference model cannot show: its gaps, its silent overflows, and each `REQUIRE`."""
 
+# ruff: noqa: E501 - a case reads best on one line
+
 import itertools
 from math import inf, nan
 from pathlib import Path

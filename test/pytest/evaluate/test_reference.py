@@ -188,8 +188,13 @@ def matmul(d):
 
 def resize(d):
     mode, element, result = d.choice(
-        [("BILINEAR", "i8", "i32"), ("BILINEAR", "i16", "i48"), ("BILINEAR", "f32", "f32")]
-        + [("NEAREST_NEIGHBOR", "i8", "i8"), ("NEAREST_NEIGHBOR", "f32", "f32")]
+        [
+            ("BILINEAR", "i8", "i32"),
+            ("BILINEAR", "i16", "i48"),
+            ("BILINEAR", "f32", "f32"),
+            ("NEAREST_NEIGHBOR", "i8", "i8"),
+            ("NEAREST_NEIGHBOR", "f32", "f32"),
+        ]
     )
     sizes, scale, offset, border = [d.randint(3, 5) for _ in "yx"], [], [], []
     for size in sizes:
@@ -204,9 +209,17 @@ def resize(d):
 
 def reduction(d):
     name, element = d.choice(
-        [("reduce_all", "i1"), ("reduce_any", "i1"), ("reduce_max", "i8"), ("reduce_min", "f32")]
-        + [("reduce_sum", "i32"), ("reduce_sum", "f32"), ("reduce_product", "f32")]
-        + [("argmax", "i8"), ("reverse", "i16")]
+        [
+            ("reduce_all", "i1"),
+            ("reduce_any", "i1"),
+            ("reduce_max", "i8"),
+            ("reduce_min", "f32"),
+            ("reduce_sum", "i32"),
+            ("reduce_sum", "f32"),
+            ("reduce_product", "f32"),
+            ("argmax", "i8"),
+            ("reverse", "i16"),
+        ]
     )
     dims = d.dims()
     axis = f"axis = {d.randrange(len(dims))} : i32"

@@ -267,10 +267,12 @@ def test_the_ops_of_other_dialects_that_exports_hold():
 
 def test_elided_weights_are_filled_so_that_a_deep_model_stays_in_range():
     row, square, lines = "tensor<1x1x64xf32>", "tensor<1x64x64xf32>", [zero("f32").line("%z")]
+    elided = f"{{values = dense_resource<__elided__> : {square}}}"
+    types = f"({row}, {square}, tensor<1xf32>, tensor<1xf32>) -> {row}"
     for n in range(30):
         lines += [
-            f'%w{n} = "tosa.const"() {{values = dense_resource<__elided__> : {square}}} : () -> {square}',
-            f"%v{n + 1} = tosa.matmul %v{n}, %w{n}, %z, %z : ({row}, {square}, tensor<1xf32>, tensor<1xf32>) -> {row}",
+            f'%w{n} = "tosa.const"() {elided} : () -> {square}',
+            f"%v{n + 1} = tosa.matmul %v{n}, %w{n}, %z, %z : {types}",
         ]
     text = function(f"%v0: {row}", *lines, returns=f"%v30 : {row}")
     assert "--fill-elided" in run(text).err
