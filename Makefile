@@ -31,6 +31,7 @@ picture: .venv/.installed-dev chromium
 benchmark: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/values.py
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -195,7 +195,7 @@ func.func @equal_result_type(%a0: tensor<4xf32>, %a1: tensor<4xf32>) {
 
 func.func @mul_shift(%a0: tensor<4xf32>, %a1: tensor<4xf32>) {
   %c2 = "tosa.const"() <{values = dense<2> : tensor<1xi8>}> : () -> tensor<1xi8>
-  // expected-error @below {{shift is 2, but must be 0 for f32}}
+  // expected-error @below {{shift[0] is 2, but must be 0 for f32}}
   %y = tosa.mul %a0, %a1, %c2 : (tensor<4xf32>, tensor<4xf32>, tensor<1xi8>) -> tensor<*xf32>
   return
 }

@@ -26,6 +26,7 @@ from tosalint.rules.core.description import Description
 from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
+from tosalint.rules.core.value_bounds import check_constants
 from tosalint.rules.core.violation import Violation
 from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
@@ -236,7 +237,11 @@ class _Walker:
             if rule.types and not site.violations:
                 with site.independently():
                     combinations.require_row(site, rule.types)
-            rule.check(site)
+            try:
+                rule.check(site)
+            finally:
+                if rule.reads:
+                    check_constants(site, rule.requires, rule.reads)
             pairs = zip(site.results, op.results, strict=True)
             site.results = [fact or declared(value.type) for fact, value in pairs]
             if rule.role == "view" and isinstance(viewed := site.results[0], Tensor):

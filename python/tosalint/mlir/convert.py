@@ -1,10 +1,11 @@
 """Between the bindings' types and attributes and plain ones. Their text is the common ground."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 from tosalint.graph.attributes import Attribute, Elements, Unread
-from tosalint.graph.numbers import Scalar
+from tosalint.graph.numbers import Raw
 from tosalint.graph.ops import Template
 from tosalint.graph.types import OtherType, TensorType, Type
 from tosalint.mlir.bindings import Mlir, create, ir_of
@@ -55,7 +56,7 @@ class Converter:
         if isinstance(handle.type, self._ir.RankedTensorType):
             written = self.type(handle.type)
             if isinstance(written, TensorType):
-                return Elements(written, lambda: self._stored(handle), self._is_resource(handle))
+                return Elements(written, lambda: self._raw(handle), self._is_resource(handle))
         try:
             return AttributeReader(str(handle), Weights()).attribute()
         except ReadError:
@@ -68,14 +69,18 @@ class Converter:
             return False
         return True
 
-    def _stored(self, handle: Mlir) -> Sequence[Scalar] | None:
+    def _raw(self, handle: Mlir) -> Raw | None:
+        # The bindings lend their bytes for NumPy's own types, unless they are a splat's.
+        with suppress(TypeError, BufferError):
+            if (view := memoryview(handle)).c_contiguous and view.format != "?":
+                return view.cast("B")
         # Only an op with no parent is printed with its resources.
         place = {"loc": self._ir.Location.unknown(self._context), "ip": False}
         holder = create(
             "builtin.unrealized_conversion_cast", [], [], attributes={"a": handle}, **place
         )
         found = printed_attributes(holder, with_data=True).get("a")
-        return found.stored if isinstance(found, Elements) else None
+        return found.raw() if isinstance(found, Elements) else None
 
     def type_handle(self, written: Type) -> Mlir:
         if written not in self._type_handles:

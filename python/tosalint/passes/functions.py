@@ -31,8 +31,9 @@ if TYPE_CHECKING:
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
 
-def _driver(module: Mlir, rules: Iterable[Rule]) -> Driver:
-    return Driver(ModuleDocument(operation_of(module), registry_for(Settings(), rules)))
+def driver_for(module: Mlir, rules: Iterable[Rule], ignore: Iterable[str] = ()) -> Driver:
+    settings = checked_settings(None, ignore)
+    return Driver(ModuleDocument(operation_of(module), registry_for(settings, rules)), settings)
 
 
 def checked_settings(target: str | None, ignore: Iterable[str]) -> Settings:
@@ -68,7 +69,7 @@ def infer_shapes(
 
     `convert_function_boundaries` refines the functions' result types too.
     """
-    driver = _driver(module, rules)
+    driver = driver_for(module, rules)
     convert = convert_function_boundaries and not _has_outside_user(module, driver)
     return Report(tuple(infer(driver, convert) or driver.verify()))
 
@@ -85,7 +86,7 @@ def sizes(
     module: Mlir, function: str | None = None, *, rules: Iterable[Rule] = ()
 ) -> list[FunctionSizes]:
     """The legal input sizes of each public function, or of the named one."""
-    driver = _driver(module, rules)
+    driver = driver_for(module, rules)
     raise_for_errors(driver.document.faults())
     return legal_sizes(driver.result, function, driver.document)
 
@@ -108,7 +109,7 @@ def specialize(
     rules: Iterable[Rule] = (),
 ) -> Report:
     """Make a function static for the shapes given by argument number, unless one is illegal."""
-    driver = _driver(module, rules)
+    driver = driver_for(module, rules)
     return Report(tuple(make_static(driver, checked_shapes(input_shapes), function)))
 
 
@@ -130,7 +131,7 @@ def resize(
     from tosalint.transforms.resize import steps
 
     choices = Choices.parse(padding, pooling, assume)
-    return steps.resize(_driver(module, rules), checked_shapes(input_shapes), function, choices)
+    return steps.resize(driver_for(module, rules), checked_shapes(input_shapes), function, choices)
 
 
 def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> Report:
@@ -138,6 +139,6 @@ def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rul
 
     `padding` takes what the flag of `tosalint fix` does.
     """
-    driver = _driver(module, rules)
+    driver = driver_for(module, rules)
     questions = repair_strides(driver, check_padding(padding)).questions
     return Report(tuple(driver.document.diagnostics(questions) or driver.verify()))

@@ -54,11 +54,12 @@ def run(
     seed: int = 0,
     fill_elided: bool = False,
     all_values: bool = False,
+    ignore: Iterable[str] = (),
     rules: Iterable[Rule] = (),
 ) -> RunReport:
     """Compute a function by the specification. An argument that is not given is random."""
     given = given_inputs(inputs, input_ranges, input_shapes, seed, fill_elided)
-    driver = driver_for(module, rules)
+    driver = driver_for(module, rules, ignore)
     if errors := driver.errors():
         return RunReport(tuple(errors))
     program = Program(driver.result, entry_function(driver.document.root, function), given)

@@ -234,7 +234,9 @@ def test_every_valid_fixture_runs_or_is_refused():
                     continue
                 done = program.run(observer=lambda op, *_: ran.add(op.name))
                 assert not any("gives the shape" in error.message for error in done.errors)
-    assert {name for name in kernels.KERNELS if name.startswith("tosa.")} - ran <= {"tosa.variable"}
+    # The ops on shapes share one kernel, and test_run.py has loops, variables and other dialects.
+    others = {*kernels.shape_values.KERNELS, *kernels.std.KERNELS, *kernels.variables.KERNELS}
+    assert set(kernels.KERNELS) - ran - others <= {"tosa.while_loop"}
 
 
 def test_a_zero_point_that_is_no_constant_is_held_to_its_rule():

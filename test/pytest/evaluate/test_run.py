@@ -254,15 +254,15 @@ def test_the_ops_of_other_dialects_that_exports_hold():
         "%n = tensor.dim %open, %zero : tensor<?xf32>",
         "%one = arith.constant 1 : index",
         "%last = arith.subi %n, %one : index",
-        "%e = tensor.extract %open[%last] : tensor<?xf32>",
-        "%y = tensor.from_elements %e : tensor<1xf32>",
-        returns="%y : tensor<1xf32>",
+        "%y = tensor.expand_shape %open [[0, 1]] output_shape [1, %n]"
+        " : tensor<?xf32> into tensor<1x?xf32>",
+        returns="%last : index",
     )
     done = run(text, "--input=0=x.npy", "-o", "out.npz", "--all-values", x=[-50.2, 99])
     assert (done.status, done.err) == (0, "")
     values = stored()
     assert [values[key] for key in ("%q", "%s", "%u")] == [[100, 255], [100, -1], [100, 255]]
-    assert (values["%d"], values["0"]) == ([-50, 27.5], [27.5])
+    assert (values["%y"], values["0"]) == ([[-50, 27.5]], 1)
 
 
 def test_elided_weights_are_filled_so_that_a_deep_model_stays_in_range():

@@ -70,15 +70,6 @@ def dequantize(call: Call, input: Array) -> Array:
     return np.asarray((input - zero_point) * scale)
 
 
-def extract(call: Call, tensor: Array, *indices: Array) -> Array:
-    place = [int(index) for index in indices]
-    if len(place) != tensor.ndim or not all(
-        map(range.__contains__, map(range, tensor.shape), place)
-    ):
-        raise call.refusal(f"reads at {place}, outside the shape {list(tensor.shape)}")
-    return np.asarray(tensor[tuple(place)])
-
-
 def size_arithmetic(call: Call, *_operands: Array) -> list[Array]:
     """Scalars that the op's rule works out, as for `tensor.dim` or `arith.muli`."""
     sizes = [fact.size if isinstance(fact, Opaque) else None for fact in call.site.results]
@@ -98,6 +89,4 @@ KERNELS: dict[str, Kernel] = {
     "tensor.cast": same_bits,
     "tensor.collapse_shape": reshape,
     "tensor.expand_shape": reshape,
-    "tensor.extract": extract,
-    "tensor.from_elements": lambda call, *elements: np.reshape(elements, call.dims),
 }
