@@ -1,6 +1,7 @@
 """Each piece of upstream's English that tosalint relies on, from the upstream that is installed."""
 
 import re
+from pathlib import Path
 
 import pytest
 from torch_mlir import ir
@@ -22,6 +23,7 @@ OF_THE_BINDINGS = [
     ("NOT_DOMINATED", TOO_EARLY),
     ("UNREGISTERED", '"npu.op"() : () -> ()'),
     ("UNREGISTERED", "npu.op"),
+    ("UNDEFINED_VALUE", function("", f"%y = math.exp %x : {T}")),
 ]
 
 
@@ -47,14 +49,19 @@ def test_of_the_reader_of_bytecode():
     def complaint(data):
         return wording.first_error(process("torch-mlir-opt", write(data)).err)
 
-    process("torch-mlir-opt", "--emit-bytecode", "-o", "whole", text=pooled(8))
-    with open("whole", "rb") as file:
-        whole = file.read()
+    def bytecode(text):
+        process("torch-mlir-opt", "--emit-bytecode", "-o", "whole", text=text)
+        return Path("whole").read_bytes()
+
+    aligned = f"module attributes {{my.w = dense_resource<w> : {T}}} {{}}\n"
+    aligned += '{-# dialect_resources: { builtin: { w: "0x000010000000204100002042" } } #-}'
+    assert wording.BYTECODE_ALIGNMENT.search(complaint(bytecode(aligned)))
+    whole = bytecode(pooled(8))
     assert wording.BYTECODE_VERSION.search(complaint(whole[:4] + b"\xc7" + whole[5:]))
     assert wording.BYTECODE_CUT_SHORT.search(complaint(whole[: whole.index(0, 5) + 1]))
 
 
 def test_no_pattern_is_left_out():
     patterns = {name for name, value in vars(wording).items() if isinstance(value, re.Pattern)}
-    others = {"_OP_DUMP", "BYTECODE_VERSION", "BYTECODE_CUT_SHORT"}
+    others = {"_OP_DUMP", "BYTECODE_ALIGNMENT", "BYTECODE_VERSION", "BYTECODE_CUT_SHORT"}
     assert patterns == {name for name, _ in OF_THE_BINDINGS} | others

@@ -331,7 +331,7 @@ def test_a_deep_nest_of_growing_loops_is_not_run_once_for_each_guess():
         ]
     for level in reversed(range(depth)):
         lines += [padded(f"%v{level}", f"%w{level}", 1), yields(f"%w{level}"), "}"]
-    assert codes(module(*lines, result="%r0")) == []
+    assert codes(module(*lines, result="%r0")) == ["analysis-limit"]
 
 
 class Program:

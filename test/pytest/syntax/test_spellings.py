@@ -111,7 +111,9 @@ def test_spellings_of_one_op(op, attributes):
     text = function(
         "%x: tensor<4xf32>", f"%y = tosa.{op} %x {attributes} : (tensor<4xf32>) -> tensor<i32>"
     )
-    assert "nan_mode = #tosa.nan_mode<IGNORE>" in converted(text, GENERIC)
+    done = tosalint_opt(write(text), GENERIC)
+    assert "nan_mode = #tosa.nan_mode<IGNORE>" in done.out
+    assert (done.status, "[old-tosa]" in done.err) == (0, '"IGNORE"' in attributes)
 
 
 def test_properties_that_the_bindings_lack_are_kept():
