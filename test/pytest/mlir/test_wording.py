@@ -55,7 +55,9 @@ def test_of_the_reader_of_bytecode():
 
     aligned = f"module attributes {{my.w = dense_resource<w> : {T}}} {{}}\n"
     aligned += '{-# dialect_resources: { builtin: { w: "0x000010000000204100002042" } } #-}'
-    assert wording.BYTECODE_ALIGNMENT.search(complaint(bytecode(aligned)))
+    bytecode(aligned)
+    piped = process("sh", "-c", "torch-mlir-opt < whole")  # a mapped file may be aligned by chance
+    assert wording.BYTECODE_ALIGNMENT.search(wording.first_error(piped.err))
     whole = bytecode(pooled(8))
     assert wording.BYTECODE_VERSION.search(complaint(whole[:4] + b"\xc7" + whole[5:]))
     assert wording.BYTECODE_CUT_SHORT.search(complaint(whole[: whole.index(0, 5) + 1]))
