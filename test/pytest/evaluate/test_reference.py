@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import reference
-from support import tensor
+from support import function, tensor
 from values import Fixed, Given, one_op, outcome, zero
 
 BITS = {"i4": 4, "i8": 8, "i16": 16, "i32": 32, "i48": 48}
@@ -281,3 +281,17 @@ def test_values_are_the_reference_models(family, seeds):
             np.testing.assert_allclose(got, wanted, slack, slack, err_msg=text, strict=True)
             compared += 1
     assert compared >= 8
+
+
+@pytest.mark.parametrize(
+    "element", ["f8E4M3FN", "f8E5M2", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN", "!tosa.mxint8"]
+)
+def test_block_scaling_is_the_reference_models(element):
+    rng, real = np.random.default_rng(0), tensor([100, 64])
+    values = np.ldexp(rng.standard_normal((100, 64), "f4"), rng.integers(-20, 20, (100, 1), "i4"))
+    values[0] = 0
+    scaled = tensor([100, 64], f"!tosa.block_scaled<BLOCK_SHAPE_32:f8E8M0FNU:{element}>")
+    there = f'%b = "tosa.cast"(%x) : ({real}) -> {scaled}'
+    back = f'%y = "tosa.cast"(%b) : ({scaled}) -> {real}'
+    text = function(f"%x: {real}", there, back, returns=f"%y : {real}")
+    assert (outcome(text, [values]).results[0] == reference.evaluate(text, values)).all()

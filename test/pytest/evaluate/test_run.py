@@ -9,7 +9,7 @@ import pytest
 from torch_mlir import ir
 
 import tosalint as library
-from support import function, tensor, tosalint, write
+from support import function, pool, tensor, tosalint, write
 from tosalint.evaluate import limits
 from tosalint.evaluate.kernels import control
 from tosalint.evaluate.tolerance import Tolerance
@@ -110,6 +110,7 @@ def test_an_input_is_taken_if_it_converts(element, given, wanted):
         ("--expect=1=x.npy", "there is no result 1"),
         ("--rtol=-1", "at least 0"),
         ("--all-values", "needs -o"),
+        ("-o ./model.mlir", "would replace the model"),
     ],
 )
 def test_bad_usage(flags, message):
@@ -141,6 +142,14 @@ def test_the_model_is_checked_with_the_shapes_of_its_inputs():
     assert "argument 1 is random: tensor<3xi32>" in run(text, "--input=0=b.npy").out
     assert "result 0: tensor<2xi32>" in run(text).out
     assert run(passing("tensor<*xi8>")).status == 2
+
+
+def test_an_old_window_rounds_down_at_the_size_of_its_input():
+    old = '%k = "tosa.const"() {value = dense<1> : tensor<i8>} : () -> tensor<i8>'
+    image = tensor([1, None, None, 1])
+    text = function(f"%x: {image}", old, pool("%x", "%y"), returns=f"%y : {image}")
+    done = run(text, "--input=0=x.npy", x=np.arange(25).reshape(1, 5, 5, 1))
+    assert done.out.endswith("  6, 8, 16, 18\n")
 
 
 def test_a_mismatch_gives_the_count_and_the_worst():

@@ -1,5 +1,6 @@
 """`tosalint run`."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,13 +8,13 @@ from io import BytesIO
 
 import numpy as np
 
-from tosalint.analysis.entry import entry_function
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.settings import settings_for
 from tosalint.cli.value_flags import inputs_of, numbered_arrays, tolerance_of
 from tosalint.diagnostics.codes import Code
-from tosalint.diagnostics.errors import RequestError, errors_in, raise_for_errors
+from tosalint.diagnostics.errors import RequestError, errors_in
 from tosalint.driver.opening import open_module
+from tosalint.driver.programs import program_of
 from tosalint.evaluate.program import Program
 from tosalint.evaluate.results import NamedValues, checked_expectations, mismatches
 from tosalint.graph.arrays import Array
@@ -58,13 +59,14 @@ def _archive(arrays: Mapping[str, Array]) -> bytes:
 def run(options: Namespace) -> int:
     if options.all_values and not options.output:
         raise RequestError("--all-values needs -o OUT.npz to store them in")
+    paths = (options.file, options.output or "")
+    if all(map(os.path.isfile, paths)) and os.path.samefile(*paths):
+        raise RequestError(f"-o would replace the model '{options.file}' with its results")
     inputs, tolerance = inputs_of(options), tolerance_of(options)
     expected = numbered_arrays("--expect", options.expect or ())
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        raise_for_errors(driver.errors())
+        program = program_of(driver, inputs)
         complain(driver.age())
-        function = entry_function(document.root, driver.settings.function)
-        program = Program(driver.result, function, inputs)
         expected, named = checked_expectations(program, expected), NamedValues(program)
         outcome = program.run(observer=named.observe if options.all_values else None)
         found = outcome.diagnostics(document)
