@@ -29,7 +29,7 @@ class Call:
     def __init__(self, registry: Registry, operands: Iterable[Any], loc: Mlir, ip: Mlir) -> None:
         self._point = insertion_point(ip, [*operands, loc])
         self._context = self._point.block.owner.context
-        self._sketch = Sketch(caller_location(loc, self._context), registry)
+        self._sketch = Sketch(caller_location(loc, self._point), registry)
 
     def __enter__(self) -> "Call":
         self._context.__enter__()

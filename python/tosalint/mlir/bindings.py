@@ -71,6 +71,13 @@ def insertion_point(given: Mlir, hints: Iterable[object]) -> Mlir:
     raise ValueError("there is no insertion point; use `with ir.InsertionPoint(block):` or `ip=`")
 
 
+def current_context() -> Mlir:
+    for ir in _builds(()):
+        if ir.Context.current is not None:
+            return ir.Context.current
+    raise ValueError("there is no context; use `with ir.Context():` or `context=`")
+
+
 def _builds(hints: Iterable[object]) -> list[Mlir]:
     for hint in hints:
         with suppress(TypeError):

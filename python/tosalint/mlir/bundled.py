@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from tosalint.mlir.bindings import Mlir
+from tosalint.mlir.bindings import Mlir, knows, pass_managers
 
 _LIBRARIES = "torch_mlir._mlir_libs"
 SENTINEL = "tosalint_parser.sentinel"
@@ -44,6 +44,34 @@ class Sentinel:
         for other in list(op.parent.regions[0].blocks[0].operations)[1:]:
             cls.taken.body.append(other)
         return False
+
+
+def use_whole_bindings() -> None:
+    """For a user's code, which may need all that `bundled_ir` leaves out. Call it before that."""
+    import_module("torch_mlir.ir")
+
+
+def register_torch_passes(ir: Mlir) -> None:
+    """Nothing happens for another build of the bindings."""
+    if ir.__name__.startswith(_LIBRARIES):
+        import_module(f"{_LIBRARIES}._torchMlir")
+
+
+def load_torch_dialects(context: Mlir) -> None:
+    import_module(f"{_LIBRARIES}._torchMlir").register_dialect(context)
+    # The bindings offer only `torch`. A pass that depends on `torch_c` loads that dialect too.
+    ir = bundled_ir()
+    empty = ir.Module.create(ir.Location.unknown(context))
+    pipeline = "builtin.module(torch-func-backend-type-conversion)"
+    pass_managers(ir).parse(pipeline, context=context).run(empty.operation)
+
+
+def context_like(model: Mlir, allow_unregistered: bool = False) -> Mlir:
+    """A new context with the same dialects."""
+    context = new_context(allow_unregistered or model.allow_unregistered_dialects)
+    if knows(model, "torch.constant.int"):
+        load_torch_dialects(context)
+    return context
 
 
 def new_context(allow_unregistered: bool) -> Mlir:

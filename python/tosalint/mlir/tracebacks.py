@@ -20,16 +20,16 @@ _MOST_CALLERS = 5
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
-def caller_location(given: Mlir, context: Mlir) -> Mlir:
-    """Where the bindings would put an op that the user made."""
-    ir = ir_of(context)
+def caller_location(given: Mlir, point: Mlir) -> Mlir:
+    """Where the bindings would put an op that the user made; if nowhere, at the op behind it."""
+    ir, context = ir_of(point), point.block.owner.context
     if _globals(ir).loc_tracebacks_enabled():
         with context:
             return ir.Operation.create("builtin.module", loc=given, ip=False).location
-    current = ir.Location.current
-    return given or (
-        current if current and current.context is context else ir.Location.unknown(context)
-    )
+    current, unknown = ir.Location.current, ir.Location.unknown(context)
+    if given or (current and current.context is context and current != unknown):
+        return given or current
+    return unknown if point.ref_operation is None else point.ref_operation.location
 
 
 @cache

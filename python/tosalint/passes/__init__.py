@@ -4,47 +4,21 @@ A pass that finds an error emits it to the context and fails, so `pm.run` raises
 a run, the pass's `report` holds the diagnostics with their codes, notes and help.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from tosalint.diagnostics.report import Report
-from tosalint.mlir.bindings import Mlir, ir_of
+from tosalint.mlir.bindings import Mlir
 from tosalint.passes import functions
+from tosalint.passes.base import Pass
+from tosalint.passes.pipelines import pipeline
 from tosalint.rules.users.rule import Rule
 from tosalint.transforms.resize.readings import Choices
 from tosalint.transforms.strides import check_padding
 
-__all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify"]
+__all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify", "pipeline"]
 
 
-class _Pass(ABC):
-    def __init__(self, name: str, rules: Iterable[Rule]) -> None:
-        self.__name__, self._rules = name, tuple(rules)
-        self.report = Report()
-
-    @abstractmethod
-    def _run(self, op: Mlir) -> Report: ...
-
-    def __call__(self, op: Mlir, pass_: Mlir) -> None:
-        make = ir_of(op).Location
-        try:
-            self.report = self._run(op)
-        except Exception as error:  # an exception must not unwind through the pass manager
-            self.report = Report()
-            op.location.emit_error(f"{self.__name__}: {error}")
-            pass_.signal_pass_failure()
-        for found in self.report.diagnostics:
-            if found.severity == "error":
-                place = (found.path, found.line, found.column)
-                location = make.file(*place, context=op.context) if found.line else op.location
-                extra = [*found.details, *(f"note: {note.message}" for note in found.notes)]
-                extra += [f"help: {found.help}"] if found.help else []
-                location.emit_error("\n".join([f"{found.message} [{found.code}]", *extra]))
-        if not self.report.ok:
-            pass_.signal_pass_failure()
-
-
-class InferShapes(_Pass):
+class InferShapes(Pass):
     """See `tosalint.infer_shapes`."""
 
     def __init__(
@@ -57,7 +31,7 @@ class InferShapes(_Pass):
         return functions.infer_shapes(op, self._convert, rules=self._rules)
 
 
-class Verify(_Pass):
+class Verify(Pass):
     """See `tosalint.verify`."""
 
     def __init__(
@@ -71,7 +45,7 @@ class Verify(_Pass):
         return functions.verify(op, target=self._target, ignore=self._ignore, rules=self._rules)
 
 
-class Specialize(_Pass):
+class Specialize(Pass):
     """See `tosalint.specialize`."""
 
     def __init__(
@@ -88,7 +62,7 @@ class Specialize(_Pass):
         return functions.specialize(op, self._shapes, self._function, rules=self._rules)
 
 
-class Resize(_Pass):
+class Resize(Pass):
     """See `tosalint.resize`."""
 
     def __init__(
@@ -112,7 +86,7 @@ class Resize(_Pass):
         )
 
 
-class FixStrides(_Pass):
+class FixStrides(Pass):
     """See `tosalint.fix_strides`."""
 
     def __init__(self, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> None:

@@ -17,7 +17,7 @@ from tosalint.transforms.casts import Casts
 from tosalint.transforms.checked import Checked
 
 
-def _keeps(inferred: Dims | None, written: Dims | None) -> bool:
+def keeps(inferred: Dims | None, written: Dims | None) -> bool:
     """Whether the inferred dims hold all that the written ones say."""
     if inferred is None or written is None:
         return written is None
@@ -69,7 +69,7 @@ class _Refinement:
         for (user, position), (dims, runs) in self._wanted.items():
             value = user.operands[position]
             if dims != self._current(value):
-                narrows = not _keeps(self._inferred(value, runs), dims)
+                narrows = not keeps(self._inferred(value, runs), dims)
                 self._casts.supply(user, position, dims, shared=not narrows)
         self._casts.drop_needless()
 
@@ -81,7 +81,7 @@ class _Refinement:
         key = (value.type, *facts)
         if key not in self._merged:
             found = common([None if fact is None else static_part(fact) for fact in facts])
-            fits = isinstance(value.type, TensorType) and _keeps(found, value.type.dims)
+            fits = isinstance(value.type, TensorType) and keeps(found, value.type.dims)
             self._merged[key] = found if fits else dims_of(value.type)
         return self._merged[key]
 
@@ -101,7 +101,7 @@ class _Refinement:
             dims = common(
                 [self._inferred(op.operands[index], self._frames[function]) for op in returns]
             )
-            is_better = isinstance(written, TensorType) and _keeps(dims, written.dims)
+            is_better = isinstance(written, TensorType) and keeps(dims, written.dims)
             results.append(
                 written.with_dims(dims)
                 if is_better and isinstance(written, TensorType)

@@ -140,7 +140,7 @@ def test_a_shape_operand(outcome):
     ("source", "message"),
     [
         (None, "there is no such file"),
-        ("x = 1", "has no rule at its top level"),
+        ("x = 1", "has no rule or pass at its top level"),
         ("def f(:", "SyntaxError"),
         ("\nimport no_such_module", "ModuleNotFoundError at {path}:2"),
         (HEADS.replace('@rule("acme.heads")', "@rule"), "rule needs the name of an op"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed
-from tosalint.driver.pipeline.steps import parse_flag_value
+from tosalint.driver.pipeline.options import parse_flag_value
 
 HELP = """\
 usage: tosalint-opt [FILE] [-o OUT] [options] [passes]
@@ -25,13 +25,15 @@ passes:
                             repair windows whose stride leaves a remainder
   --tosalint-upgrade        rewrite ops from before TOSA 1.0 in today's form
   --canonicalize, --cse, ...
-                            any pass of upstream MLIR
+                            any pass of upstream MLIR, of torch-mlir or of a plugin
+  --list-passes             list them all
   -p, --pass-pipeline=PIPELINE
                             such as 'builtin.module(tosalint-infer-shapes,func.func(cse))'
 
 input and checks:
   --allow-unregistered-dialect
                             accept ops of unknown dialects
+  --no-implicit-module      print a lone op with no module around it
   --split-input-file[=MARKER]
                             treat the parts between `// -----` or MARKER lines one by one
   --verify-diagnostics[=only-expected]
@@ -42,7 +44,7 @@ input and checks:
   --target=NAME             such as TOSA-1.0+INT+int16
   --error-on-warning        fail on a warning too
   --config=FILE             instead of the nearest settings
-  --plugin=PLUGIN           a Python file or module that defines rules
+  --plugin=PLUGIN           a Python file or module that defines rules or passes
 
 output:
   -o OUT                    write to OUT; a failed run leaves it as it was
@@ -79,6 +81,7 @@ _SWITCHES = (
     "mlir-print-ir-before-all", "mlir-print-ir-after-all", "mlir-print-ir-after-change",
     "mlir-print-ir-after-failure", "mlir-print-ir-module-scope", "mlir-timing",
     "mlir-disable-threading", "mlir-print-op-on-diagnostic", "version", "help",
+    "list-passes", "no-implicit-module",
 )  # fmt: skip
 _VALUED = (
     "o", "syntax", "pass-pipeline", "ignore", "target", "config", "plugin", "output-split-marker",

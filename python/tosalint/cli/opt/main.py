@@ -21,14 +21,14 @@ from tosalint.driver.driver import Driver
 from tosalint.driver.pass_logs import blame_pass
 from tosalint.driver.pipeline.instrumentation import ALL, Dumps, Instrumentation
 from tosalint.driver.pipeline.runner import Checks, Output, run_pipeline
-from tosalint.driver.pipeline.steps import PASSES, Step, our_pass, parse_pipeline, upstream_pass
+from tosalint.driver.pipeline.steps import Passes, Step
 from tosalint.driver.saving import as_flatbuffer, has_locations
-from tosalint.driver.settings.registries import registry_for
+from tosalint.driver.settings.registries import load_plugin, passes_for, registry_for
 from tosalint.driver.settings.values import Settings
 from tosalint.formats.detection import BYTECODE, FLATBUFFER
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
-from tosalint.mlir.bundled import new_context
+from tosalint.mlir.bundled import context_like, load_torch_dialects, new_context, use_whole_bindings
 from tosalint.mlir.upstream.passes import Message
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
@@ -44,29 +44,31 @@ class _Part(NamedTuple):
     chunks: Iterable[bytes] | None
 
 
-def _context(flags: Flags) -> Mlir:
-    context = new_context(flags.has("allow-unregistered-dialect"))
+def _threaded(context: Mlir, flags: Flags) -> Mlir:
     if flags.has("mlir-disable-threading") or flags.has("mlir-print-ir-module-scope"):
         context.enable_multithreading(False)
     return context
 
 
-def _pass(name: str, options: str, context: Mlir) -> Step | None:
-    return our_pass(name, options) if name in PASSES else upstream_pass(name, options, context)
-
-
-def _steps(flags: Flags, context: Mlir) -> list[Step]:
+def _steps(flags: Flags, passes: Passes) -> list[Step]:
     steps: list[Step] = []
     for name, options in flags.passes:
-        if (step := _pass(name, options, context)) is None:
-            hint = suggestion(f"--{name}", (f"--{known}" for known in (*FLAGS, *PASSES)), 0.65)
+        if (step := passes.flag(name, options)) is None:
+            known = (f"--{other}" for other in (*FLAGS, *passes.names()))
+            hint = suggestion(f"--{name}", known, 0.65)
             raise RequestError(f"unknown flag or pass '--{name}'; {hint or 'see --help'}")
         steps.append(step)
     if (pipeline := flags.last("pass-pipeline")) is None:
         return steps
     if steps:
         raise RequestError(f"'--pass-pipeline' cannot be combined with '--{steps[0].name}'")
-    return parse_pipeline(pipeline, context)
+    return passes.pipeline(pipeline)
+
+
+def _needs_torch(source: Source, steps: list[Step], context: Mlir) -> bool:
+    """Ops that may stay unregistered do, as they may be of another release of torch-mlir."""
+    is_lowered = any("torch" in step.name for step in steps)
+    return "torch" in source.text and (is_lowered or not context.allow_unregistered_dialects)
 
 
 def _syntax(flags: Flags) -> Syntax | None:
@@ -88,6 +90,7 @@ def _output(flags: Flags) -> Output:
         flags.has("mlir-print-local-scope"),
         flags.count("mlir-elide-elementsattrs-if-larger"),
         flags.count("mlir-elide-resource-strings-if-larger"),
+        flags.has("no-implicit-module"),
     )
 
 
@@ -99,11 +102,11 @@ def _binary_kind(flags: Flags, source: Source) -> str | None:
     return None if flags.has("emit-bytecode") else binary_kind(target, source)
 
 
-def _dumps(flags: Flags, context: Mlir) -> Dumps:
+def _dumps(flags: Flags, known: Passes) -> Dumps:
     def passes(flag: str) -> frozenset[str]:
         names = [name for given in flags.values[flag] for name in given.split(",")]
         for name in names:
-            if name not in PASSES and not (name and upstream_pass(name, "", context)):
+            if not known.has(name):
                 raise RequestError(f"'--{flag}' names '{name}', which is no pass")
         return frozenset(names + [ALL] * flags.has(f"{flag}-all"))
 
@@ -143,12 +146,21 @@ def _write_dump(data: bytes) -> None:
 
 
 def _run(flags: Flags) -> int:
-    context, output, settings = _context(flags), _output(flags), _settings(flags)
-    steps, registry = _steps(flags, context), registry_for(settings)
-    instruments, parts = Instrumentation(_dumps(flags, context), _write_dump), []
+    output, settings = _output(flags), _settings(flags)
+    if plugged := passes_for(map(load_plugin, settings.plugins)):
+        use_whole_bindings()
+    context = _threaded(new_context(flags.has("allow-unregistered-dialect")), flags)
+    passes = Passes(context, plugged)
+    if flags.has("list-passes"):
+        print("\n".join(passes.listing()))
+        return 0
+    steps, registry = _steps(flags, passes), registry_for(settings)
+    instruments, parts = Instrumentation(_dumps(flags, passes), _write_dump), []
     checks = Checks(flags.switches.get("verify-each", True), flags.has("verify-roundtrip"))
     with read_source(flags.input) as source:
         pieces, kind = _pieces(source, flags), _binary_kind(flags, source)
+        if _needs_torch(source, steps, context):
+            load_torch_dialects(context)
         if kind:
             require_one_module(source, len(pieces))
         for piece in pieces:
@@ -168,7 +180,8 @@ def _run(flags: Flags) -> int:
                 with instruments.timing("Output"):
                     chunks = None if chunks is None else [b"".join(chunks)]
                 # A context renames a resource whose name it has seen before.
-                context = _context(flags) if "_resource" in document.reader.text else context
+                if "_resource" in document.reader.text:
+                    context = _threaded(context_like(context), flags)
             parts.append(_Part(piece, found, instruments.messages, chunks))
         blame_pass(pieces, [part.diagnostics for part in parts])
         if flags.has("verify-diagnostics"):

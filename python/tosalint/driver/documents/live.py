@@ -50,6 +50,10 @@ class LiveDocument(Document):
     def place(self, location: Mlir) -> Position:
         return first_position(location)
 
+    def placed(self, diagnostic: Diagnostic) -> Diagnostic:
+        """A builder's diagnostic, which stands at a location, as the user should see it."""
+        return diagnostic
+
     def position(self, op: Op) -> Position:
         return self.place(self.graph.handle(op.as_read).location)
 
@@ -77,12 +81,13 @@ class LiveDocument(Document):
         findings = []
         if rejected := rejections(self.module, avoided):
             by_handle = dict(zip(self.graph.handles, self.graph.ops, strict=True))
-            by_location = {handle.location: op for handle, op in by_handle.items()}
+            # Equal locations have different hashes, unlike their attributes.
+            by_location = {handle.location.attr: op for handle, op in by_handle.items()}
             for handle, message, notes in rejected:
                 self.unaccepted[op := by_handle[handle]] = message
                 if op in broken:
                     continue
-                remarks = [Remark(by_location.get(at, op), text) for at, text in notes]
+                remarks = [Remark(by_location.get(at.attr, op), text) for at, text in notes]
                 findings += [found._replace(remarks=remarks) for found in self._judged(op, message)]
         return findings
 

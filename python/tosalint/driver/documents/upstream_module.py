@@ -1,17 +1,19 @@
 """A text document as a module of the bindings, for upstream's passes and printers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
+from tosalint.diagnostics.record import Diagnostic, position_of
 from tosalint.driver.documents.live import LiveDocument
 from tosalint.driver.documents.text import TextDocument
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op, Syntax
 from tosalint.mlir import printing
 from tosalint.mlir.bindings import Mlir
-from tosalint.mlir.locations import parser_line
+from tosalint.mlir.locations import PARSER_FILE, parser_line
 from tosalint.mlir.parse import ParseError, parse_unverified
 from tosalint.mlir.target_env import restore_empty_lists
 from tosalint.mlir.upstream.wording import UNREGISTERED
@@ -52,8 +54,33 @@ class UpstreamModule(LiveDocument):
         return self._printer.owner(parser_line(location) or 0)
 
     def place(self, location: Mlir) -> Position:
-        op = self._written_as(location)
+        return self._at_line(parser_line(location))
+
+    def _at_line(self, printed_line: int | None) -> Position:
+        op = self._printer.owner(printed_line or 0)
         return self.text.position(op) if op else Position(self.text.piece.source.name)
+
+    def placed(self, diagnostic: Diagnostic) -> Diagnostic:
+        def moved(position: Position) -> Position:
+            return self._at_line(position.line) if position.path == PARSER_FILE else position
+
+        notes = tuple(
+            replace(note, _position=moved(position_of(note))) for note in diagnostic.notes
+        )
+        position = moved(position_of(diagnostic)) if diagnostic.path else self._at_line(None)
+        return replace(diagnostic, _position=position, notes=notes)
+
+    def unwrap(self) -> None:
+        """Leave out the module that was put around the text's one op. Raises DiagnosticError."""
+        members = self.module.regions[0].blocks[0].operations
+        if len(members) != 1 or len(self.module.attributes):
+            held = f"{len(members)} top-level ops" if len(members) != 1 else "module attributes"
+            message = f"cannot leave out the module, as the result has {held}"
+            raise refusal(
+                Code.PASS_FAILED, message, self._at_line(None), "drop --no-implicit-module"
+            )
+        self.module = members[0].operation.detach_from_parent().operation
+        self.changed()
 
     def location(self, op: Op) -> Location | None:
         found = self._written_as(self.graph.handle(op.as_read).location)

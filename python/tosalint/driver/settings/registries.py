@@ -1,4 +1,4 @@
-"""The rules that a run uses."""
+"""The rules and the passes that a run uses, and the plugins that they come from."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.settings.values import Settings
@@ -14,16 +14,35 @@ from tosalint.rules.core.description import Description
 from tosalint.rules.core.registry import Registry
 
 if TYPE_CHECKING:
+    from tosalint.driver.pipeline.module_pass import ModulePass
     from tosalint.rules.users.rule import Rule
 
 _GROUP = "tosalint.plugins"
 
 
+class Plugin(NamedTuple):
+    rules: "list[Rule]"
+    passes: "list[ModulePass]"
+
+
 def registry_for(settings: Settings, rules: "Iterable[Rule]" = ()) -> Registry:
     """A later rule for an op replaces an earlier one. Raises RequestError for a bad plugin."""
+    installed = [_given(found) for plugin in _installed() for found in plugin.rules]
     stated = [_signature(name, text) for name, text in settings.signatures]
-    plugged = [found for plugin in settings.plugins for found in _plugin(plugin)]
-    return Registry([*_installed(), *stated, *plugged, *map(_given, rules)])
+    plugged = [_given(found) for name in settings.plugins for found in _plugin(name).rules]
+    return Registry([*installed, *stated, *plugged, *map(_given, rules)])
+
+
+def passes_for(plugins: Iterable[Plugin]) -> "list[ModulePass]":
+    """Those of the installed plugins, and then of these."""
+    return [found for plugin in (*_installed(), *plugins) for found in plugin.passes]
+
+
+def load_plugin(given: object) -> Plugin:
+    """From a module, its name or its file, or from a rule or a pass. Raises RequestError."""
+    if isinstance(given, str | os.PathLike):
+        return _plugin(os.fspath(given))
+    return _loaded(getattr(given, "__name__", None) or repr(given), lambda: given)
 
 
 def _given(rule: "Rule") -> Description:
@@ -42,7 +61,7 @@ def _signature(name: str, text: str) -> Description:
 
 
 @cache
-def _plugin(name: str) -> list[Description]:
+def _plugin(name: str) -> Plugin:
     if not name.endswith(".py") and os.sep not in name:
         return _loaded(name, lambda: import_module(name))
     if not os.path.isfile(name):
@@ -62,7 +81,8 @@ def _module_at(path: str) -> object:
     return module
 
 
-def _loaded(name: str, load: Callable[[], object]) -> list[Description]:
+def _loaded(name: str, load: Callable[[], object]) -> Plugin:
+    from tosalint.driver.pipeline.module_pass import ModulePass
     from tosalint.rules.users.functions import describe_exception
     from tosalint.rules.users.rule import Rule
 
@@ -74,20 +94,22 @@ def _loaded(name: str, load: Callable[[], object]) -> list[Description]:
         ) from error
     members = [plugin, *getattr(plugin, "__dict__", {}).values()]
     members += [item for found in members if isinstance(found, list | tuple) for item in found]
-    if not (rules := [_given(found) for found in members if isinstance(found, Rule)]):
-        raise RequestError(f"the plugin '{name}' has no rule at its top level")
-    return rules
+    rules = [found for found in members if isinstance(found, Rule)]
+    passes = [found for found in members if isinstance(found, ModulePass)]
+    if not (rules or passes):
+        raise RequestError(f"the plugin '{name}' has no rule or pass at its top level")
+    return Plugin(rules, passes)
 
 
 @cache
-def _installed() -> list[Description]:
+def _installed() -> list[Plugin]:
     # Importing importlib.metadata would add a third to the time of a small check.
     if not any(map(_mentions_group, sys.path)):
         return []
     from importlib.metadata import entry_points
 
     points = sorted(entry_points(group=_GROUP), key=lambda point: point.name)
-    return [found for point in points for found in _loaded(point.value, point.load)]
+    return [_loaded(point.value, point.load) for point in points]
 
 
 def _mentions_group(folder: str) -> bool:
