@@ -56,7 +56,13 @@ class Converter:
         if isinstance(handle.type, self._ir.RankedTensorType):
             written = self.type(handle.type)
             if isinstance(written, TensorType):
-                return Elements(written, lambda: self._raw(handle), self._is_resource(handle))
+                is_resource = self._is_resource(handle)
+                return Elements(
+                    written,
+                    lambda: self._raw(handle),
+                    is_resource,
+                    lambda: is_resource and str(handle).startswith("dense_resource<__elided__>"),
+                )
         try:
             return AttributeReader(str(handle), Weights()).attribute()
         except ReadError:

@@ -23,7 +23,7 @@ class Draft:
         self.erased: set[Op] = set()
         self.edits = 0
         self.touched: list[Op] = []
-        """The ops that have changed, or whose results have lost a use."""
+        """The ops that have changed, and those beside a value that is down to one use."""
         self.maybe_dead: list[Op] = []
         self._before: dict[Op, list[Op]] = {}
         self._after: dict[Op, list[Op]] = {}
@@ -95,7 +95,9 @@ class Draft:
         self.uses.remove(value := op.operands[position], (op, position))
         if isinstance(value.owner, Op):
             self.maybe_dead.append(value.owner)
-            self.touched.append(value.owner)
+            # Waking all users at each loss would take quadratic time.
+            if len(left := self.uses.of(value)) == 1:
+                self.touched += [value.owner, *(user for user, _ in left)]
 
     def set_operand(self, op: Op, position: int, value: Value) -> None:
         assert isinstance(op.operands, list)
@@ -142,6 +144,8 @@ class Draft:
             for position in range(len(inner.operands)):
                 self._release(inner, position)
         self.erased.update(ops)
+        if op.name == "tosa.const" and op.template is not op.as_read.template:
+            op.template = Template(op.name, {}, op.template.result_types)  # frees its data
         self.edits += 1
 
     def drop_dead(self) -> None:

@@ -54,6 +54,11 @@ class Rewriter:
         self._failed = set(map(self.current, failed))
         self._constants: SharedConstants = {}
 
+    @property
+    def edits(self) -> int:
+        """A count that grows with each change."""
+        return self._draft.edits
+
     def current(self, part: Part) -> Part:
         return self._draft.current(part)
 
@@ -64,16 +69,27 @@ class Rewriter:
     def ops_in(self, block: Block) -> list[Op]:
         return self._draft.ops_in(self.current(block))
 
+    def block_of(self, value: Value) -> Block | None:
+        """Where the value is defined."""
+        owner = self.current(value).owner
+        return self._draft.blocks.get(owner) if isinstance(owner, Op) else owner
+
     def users(self, value: Value) -> list[Op]:
         return self._draft.uses.users(self.current(value))
 
     def uses(self, value: Value) -> list[Use]:
         return list(self._draft.uses.of(self.current(value)))
 
+    def only_user(self, value: Value) -> Op | None:
+        """The op that has the value's only use, if it obeys its rule."""
+        uses = self._draft.uses.of(self.current(value))
+        user = next(iter(uses))[0] if len(uses) == 1 else None
+        return user if user and self.is_sound(user) else None
+
     def producer(self, value: Value, *names: str) -> Op | None:
         """The op that makes a value, if it has one of the names and obeys its rule."""
         op = self.current(value).owner
-        return op if isinstance(op, Op) and op.name in names and self._is_sound(op) else None
+        return op if isinstance(op, Op) and op.name in names and self.is_sound(op) else None
 
     def constant_of(self, value: Value) -> Elements | None:
         return constant_of(self.current(value))
@@ -100,7 +116,7 @@ class Rewriter:
             return position - len(slots) + len(op.operands)
         return position
 
-    def _is_sound(self, op: Op) -> bool:
+    def is_sound(self, op: Op) -> bool:
         return not (op.template.is_unread or op in self._failed)
 
     def before(self, op: Op) -> Builder:
@@ -138,6 +154,11 @@ class Rewriter:
     def erase_if_dead(self, op: Op) -> None:
         """At the end, if it has no user and no effect. So does any op that loses its last user."""
         self._draft.maybe_dead.append(self.current(op))
+
+    def erase_dead(self) -> None:
+        """Now, and also the ops that never had a user."""
+        self._draft.maybe_dead += (op for op in self.walk() if op.results)
+        self._draft.drop_dead()
 
     def update(self, op: Op, **changes: Any) -> bool:
         """Set operands and attributes by name, and tell whether that is a change.
@@ -247,7 +268,7 @@ class Rewriter:
         while work:
             waiting.remove(op := work.popleft())
             edits = draft.edits
-            for rewrite, names in patterns if op not in draft.erased and self._is_sound(op) else ():
+            for rewrite, names in patterns if op not in draft.erased and self.is_sound(op) else ():
                 if not names or op.name in names:
                     rewrite(op, self)
                     if draft.edits > edits:
@@ -264,8 +285,7 @@ class Rewriter:
         touched, draft.touched = dict.fromkeys(draft.touched), []
         for op in touched:
             yield op
-            # A constant that loses one of many users has no news for the others.
-            for value in op.results if op.operands or op.is_new else ():
+            for value in op.results:
                 yield from draft.uses.users(value)
 
     def finish(self) -> Patch:

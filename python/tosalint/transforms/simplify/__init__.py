@@ -1,0 +1,1 @@
+"""Rewrites that keep the signature and the values, and leave fewer ops."""

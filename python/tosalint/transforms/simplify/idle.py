@@ -1,0 +1,130 @@
+"""Drops the ops that give back an operand. This loads NumPy."""
+
+from math import inf
+
+from tosalint.graph.arrays import limits_of
+from tosalint.graph.attributes import Enumerator, Number
+from tosalint.graph.numbers import Scalar
+from tosalint.graph.ops import CAST, Op, Value
+from tosalint.graph.types import TensorType, dims_of
+from tosalint.rewrite.rewriter import Rewriter, pattern
+from tosalint.transforms.simplify.data import only_number, static_dims
+
+_REDUCTIONS = [f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum")]
+_NEUTRAL = {
+    "tosa.add": 0, "tosa.sub": 0, "tosa.mul": 1, "tosa.intdiv": 1, "tosa.bitwise_or": 0,
+    "tosa.bitwise_xor": 0, "tosa.logical_and": 1, "tosa.logical_or": 0, "tosa.logical_xor": 0,
+    "tosa.logical_left_shift": 0, "tosa.logical_right_shift": 0, "tosa.arithmetic_right_shift": 0,
+}  # fmt: skip
+_ONE_SIDED = ("sub", "intdiv", "shift")
+
+
+def bypass(op: Op, rewriter: Rewriter, value: Value) -> bool:
+    """An op that broadcasts its operand, or says more or less about its sizes, has to stay."""
+    if is_alike := value.type == op.results[0].type:
+        rewriter.note("removed what does nothing", op)
+        rewriter.replace(op, value)
+    return is_alike
+
+
+def ignores_nan(op: Op) -> bool:
+    mode = op.attributes.get("nan_mode")
+    return isinstance(mode, Enumerator) and mode.case == "IGNORE"
+
+
+def number(op: Op, name: str) -> Scalar:
+    found = op.attributes[name]
+    assert isinstance(found, Number)
+    return found.value
+
+
+@pattern("tosa.identity", "tosa.cast", CAST)
+def drop_copy(op: Op, rewriter: Rewriter) -> None:
+    bypass(op, rewriter, op.operands[0])
+
+
+@pattern("tosa.reshape", "tosa.slice", "tosa.pad", "tosa.tile", "tosa.concat")
+def drop_same_size(op: Op, rewriter: Rewriter) -> None:
+    """With a dynamic size, equal types do not show that the sizes are equal."""
+    if op.name == "tosa.concat":
+        is_idle = len(op.operands) == 1
+    elif op.name in ("tosa.pad", "tosa.tile"):
+        is_idle = only_number(op.operands[1]) == (op.name == "tosa.tile")
+    else:
+        dims = dims_of(op.operands[0].type)
+        is_idle = dims is not None and dims.count(None) <= (op.name == "tosa.reshape")
+    if is_idle:
+        bypass(op, rewriter, op.operands[0])
+
+
+@pattern("tosa.transpose")
+def drop_transpose_in_order(op: Op, rewriter: Rewriter) -> None:
+    if (perms := list(rewriter.entries(op, "perms") or ())) == sorted(perms):
+        bypass(op, rewriter, op.operands[0])
+
+
+@pattern("tosa.reverse", *_REDUCTIONS)
+def drop_along_one_element(op: Op, rewriter: Rewriter) -> None:
+    if (dims := dims_of(op.operands[0].type)) and dims[int(number(op, "axis"))] == 1:
+        bypass(op, rewriter, op.operands[0])
+
+
+@pattern(*_NEUTRAL)
+def drop_neutral_operand(op: Op, rewriter: Rewriter) -> None:
+    if op.name == "tosa.mul" and only_number(op.operands[2]) != 0:
+        return
+    for side in (1,) if op.name.endswith(_ONE_SIDED) else (1, 0):
+        if only_number(op.operands[side]) == _NEUTRAL[op.name] and _bypass_other(
+            op, rewriter, side
+        ):
+            return
+
+
+@pattern("tosa.maximum", "tosa.minimum")
+def drop_endless_bound(op: Op, rewriter: Rewriter) -> None:
+    if ends := _ends(op):
+        for side in (1, 0):
+            is_endless = only_number(op.operands[side]) == ends[op.name == "tosa.minimum"]
+            if is_endless and _bypass_other(op, rewriter, side):
+                return
+
+
+@pattern("tosa.clamp")
+def drop_endless_clamp(op: Op, rewriter: Rewriter) -> None:
+    if _ends(op) == (number(op, "min_val"), number(op, "max_val")):
+        bypass(op, rewriter, op.operands[0])
+
+
+@pattern("tosa.select")
+def drop_decided_select(op: Op, rewriter: Rewriter) -> None:
+    if (condition := only_number(op.operands[0])) is not None and static_dims(op.results[0]):
+        bypass(op, rewriter, op.operands[1 if condition else 2])
+
+
+def _bypass_other(op: Op, rewriter: Rewriter, side: int) -> bool:
+    """A dynamic size may turn out to be 1, and then be broadcast to that of the constant."""
+    other = op.operands[1 - side]
+    sizes = zip(dims_of(op.operands[side].type) or (), dims_of(other.type) or (), strict=False)
+    is_safe = dims_of(other.type) is not None and all(ours in (1, its) for ours, its in sizes)
+    return is_safe and bypass(op, rewriter, other)
+
+
+def _ends(op: Op) -> tuple[Scalar, Scalar] | None:
+    """The bounds that change no value. An op that ignores NaN turns it into a bound."""
+    written = op.results[0].type
+    assert isinstance(written, TensorType)
+    if written.element.is_integer:
+        return limits_of(written.element)
+    return None if ignores_nan(op) else (-inf, inf)
+
+
+PATTERNS = (
+    drop_copy,
+    drop_same_size,
+    drop_transpose_in_order,
+    drop_along_one_element,
+    drop_neutral_operand,
+    drop_endless_bound,
+    drop_endless_clamp,
+    drop_decided_select,
+)
