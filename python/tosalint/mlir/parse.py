@@ -7,7 +7,7 @@ from tosalint.graph.ops import MODULE
 from tosalint.mlir.bindings import Mlir, ir_of
 from tosalint.mlir.bundled import SENTINEL, Sentinel
 from tosalint.mlir.locations import PARSER_FILE, parser_line
-from tosalint.mlir.upstream.wording import complaint, parsed_op
+from tosalint.mlir.upstream.wording import complaint, message_of, parsed_op
 
 
 class Parsed(NamedTuple):
@@ -17,8 +17,8 @@ class Parsed(NamedTuple):
 
 
 class ParseError(Exception):
-    def __init__(self, message: str, line: int) -> None:
-        self.message, self.line = message, line
+    def __init__(self, diagnostic: Mlir, line: int) -> None:
+        self.message, self.in_full, self.line = complaint(diagnostic), message_of(diagnostic), line
 
 
 def _line_at_fault(diagnostic: Mlir, text: bytes) -> int:
@@ -39,7 +39,7 @@ def parse_unverified(chunks: Iterable[bytes], context: Mlir) -> Parsed:
         if Sentinel.taken is None:
             first = next(iter(error.error_diagnostics), None)
             line = _line_at_fault(first, text) if first else 0
-            raise ParseError(complaint(first), line) from None
+            raise ParseError(first, line) from None
     holder, Sentinel.taken = Sentinel.taken, None
     members = holder.body.operations
     if len(members) != 1 or members[0].operation.name != MODULE:

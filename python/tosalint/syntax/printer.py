@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate
 
 from tosalint.graph.ops import MODULE, Block, Op, Value
@@ -36,7 +37,10 @@ class Printer:
             self._ops(next(root.blocks()), 0)
         else:
             self._op(root, 0)
-        definitions = list(self._definitions("\n".join(self._lines)))[::-1]
+        return self._whole()
+
+    def _whole(self) -> str:
+        definitions = self._definitions("\n".join(self._lines))
         self._lines[:0], self._owners[:0] = definitions, [None] * len(definitions)
         return "\n".join([*self._lines, ""])
 
@@ -54,14 +58,20 @@ class Printer:
         index = bisect_right(self._firsts, line) - 1
         return self._owners[index] if 0 <= index < len(self._owners) else None
 
-    def _definitions(self, body: str) -> Iterator[str]:
-        """Those of the aliases that are used, the last one first."""
-        needed = set(_ALIAS.findall(body)) if self._reader.definitions else set()
-        for span in reversed(self._reader.definitions) if needed else ():
-            name, *used = _ALIAS.findall(self._reader.text, *span)
-            if name in needed:
-                needed.update(used)
-                yield self._reader.text[slice(*span)]
+    @cached_property
+    def _aliases(self) -> dict[str, tuple[int, int]]:
+        text, spans = self._reader.text, self._reader.definitions
+        return {found[0]: span for span in spans if (found := _ALIAS.search(text, *span))}
+
+    def _definitions(self, body: str) -> list[str]:
+        """Those of the aliases that are used."""
+        text, needed = self._reader.text, set()
+        waiting = _ALIAS.findall(body) if self._reader.definitions else []
+        while waiting:
+            if (span := self._aliases.get(waiting.pop())) and span not in needed:
+                needed.add(span)
+                waiting += _ALIAS.findall(text, *span)
+        return [text[start:end] for start, end in sorted(needed)]
 
     def _add(self, text: str, op: Op) -> None:
         self._lines.append(text)
@@ -84,6 +94,9 @@ class Printer:
             return f"{self._names(op.results[0])} = "
         return spell_results([self._names(value) for value in op.results])
 
+    def _type(self, value: Value) -> str:
+        return value.type.text
+
     def _location(self, op: Op) -> str:
         old = op.as_read
         return f" {old.location or self._locate(old.offset)}" if self._locate else ""
@@ -100,7 +113,9 @@ class Printer:
         self._frame(op, head, tail, depth)
 
     def _frame(self, op: Op, head: str, tail: str, depth: int) -> None:
-        line = self._results(op) + head
+        self._regions(op, self._results(op) + head, tail, depth)
+
+    def _regions(self, op: Op, line: str, tail: str, depth: int) -> None:
         for index, region in enumerate(op.regions):
             self._add(line + ("}, {" if index else " ({"), op)
             for block in region:
@@ -113,7 +128,7 @@ class Printer:
         old = block.source or block
 
         def spelled(value: Value) -> str:
-            text = f"{self._names(value)}: {value.type.text}"
+            text = f"{self._names(value)}: {self._type(value)}"
             if self._locate is None or value.index >= len(old.arguments):
                 return text + self._location(block.parent)
             use, _, location = self._reader.arguments[old.arguments[value.index]]

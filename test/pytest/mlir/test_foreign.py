@@ -36,6 +36,53 @@ def test_an_unknown_op_hides_no_syntax_error(statements):
     assert errors(*(s.replace("#", ", %x") for s in statements)) == []
 
 
+LOOP = "scf.for %i = %n to %n step %n {"
+CAST = f"%a = arith.extf %u : {T} to tensor<#x3xf64>"
+
+
+@pytest.mark.parametrize(
+    ("before", "judged", "behind"),
+    [
+        (["%u = npu.op %x"], CAST, []),
+        (["%t:2 = npu.op %x"], CAST.replace("%u", "%t"), []),
+        (["npu.repeat (%u) {"], CAST, ["}"]),
+        (["%u = npu.op", '"npu.repeat"() ({'], CAST, ["}) : () -> ()"]),
+        (["%a = npu.op", "npu.apart {", "%u = npu.op"], CAST, ["}"]),
+        (["%u = arith.constant 1 : i8", "npu.apart (%u : anew) {"], CAST, ["}"]),
+        (["%u, %n = npu.op", LOOP], CAST, ["npu.store %a", "}"]),
+        (["%u = npu.op"], f"%a = linalg.exp ins(%u : {T}) outs(%u : {T}) -> tensor<#x3xf32>", []),
+    ],
+)
+def test_an_unknown_op_hides_nothing_from_the_verifier(before, judged, behind):
+    assert errors(*before, judged.replace("#", "3"), *behind) == []
+    found = errors(*before, judged.replace("#", "4"), *behind)
+    assert found == [("invalid-ir", len(before) + 2)]
+
+
+def test_an_op_with_no_result_is_verified_inside_an_unknown_op():
+    store = "memref.store %v, %m[%i] : memref<2x2xf32>"
+    assert errors("%v, %m, %i = npu.op", "npu.repeat {", store, "}") == [("invalid-ir", 4)]
+
+
+def test_two_uses_must_agree_on_the_type_of_an_unknown_result():
+    uses = "%a = math.exp %u : f32", "%b = math.exp %u : f16"
+    assert errors("%u = npu.op", *uses) == [("syntax-error", 4)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "%j = linalg.index 0 : index",
+        "%g = memref.get_global @g : memref<f32>",
+        "%v = affine.load %m[%i] : memref<2xf32>",
+        "linalg.yield %i : index",
+        "scf.yield",
+    ],
+)
+def test_an_unknown_op_may_be_what_an_op_needs_around_it(statement):
+    assert errors("%m = npu.op", "npu.loop %i = 0 {", statement, "}") == []
+
+
 def test_the_graph_that_was_read_stays_as_it_is():
     text = function("%x: tensor<?xf32>", "%y = math.exp %x : tensor<?xf32>")
     document = TextDocument(split(Source("model.mlir", text), "between ops")[0], Registry())

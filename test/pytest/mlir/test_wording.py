@@ -23,7 +23,9 @@ OF_THE_BINDINGS = [
     ("NOT_DOMINATED", TOO_EARLY),
     ("UNREGISTERED", '"npu.op"() : () -> ()'),
     ("UNREGISTERED", "npu.op"),
-    ("UNDEFINED_VALUE", function("", f"%y = math.exp %x : {T}")),
+    ("OTHER_TYPE", function("%x: f16", f"%y = math.exp %x : {T}")),
+    ("SURROUNDINGS", function("", "%i = linalg.index 0 : index")),
+    ("SURROUNDINGS", function("", "%m = memref.get_global @g : memref<f32>")),
 ]
 
 

@@ -8,77 +8,20 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.attributes import Number
-from tosalint.graph.ops import MODULE, Op, Value
-from tosalint.graph.types import UNKNOWN
+from tosalint.graph.ops import Op
 from tosalint.mlir import bundled
 from tosalint.mlir.bindings import Mlir, knows
 from tosalint.mlir.guard import EndedError, guarded
 from tosalint.mlir.locations import parser_line
 from tosalint.mlir.parse import ParseError, parse_unverified
+from tosalint.mlir.upstream.stand_ins import StandIns, is_frame
 from tosalint.mlir.upstream.structure import Explanation, explained, explanations
 from tosalint.mlir.upstream.verifier import rejections
-from tosalint.mlir.upstream.wording import UNDEFINED_VALUE
-from tosalint.syntax.printer import Printer
+from tosalint.mlir.upstream.wording import SURROUNDINGS
 from tosalint.syntax.reader import Reader
-from tosalint.syntax.spelling import spell_dictionary
 
 _MOST_PARSES = 12
 _PARSES_PER_CONTEXT = 200
-_FRAME_ATTRIBUTES = ("sym_name", "sym_visibility", "function_type")
-
-
-class _StandIns(Printer):
-    def __init__(self, reader: Reader, shown: set[Op], muted: set[Op]) -> None:
-        super().__init__(reader)
-        self._shown, self._muted = shown, muted
-
-    def _op(self, op: Op, depth: int) -> None:
-        if op in self._shown:
-            self._verbatim(op, depth)
-        elif op.name == "arith.constant" and isinstance(op.attributes.get("value"), Number):
-            self._generic(op, depth)  # upstream's verifiers look at constant indices
-        elif _is_frame(op):
-            names = [name for name in _FRAME_ATTRIBUTES if name in op.attributes]
-            # An op may ask for a flag on its module, such as `gpu.container_module`.
-            names += [name for name, text in op.template.spelled.items() if text == "unit"]
-            head = f'"{MODULE if op.name == MODULE else "func.func"}"()'
-            self._frame(op, head, f"{spell_dictionary(op.template, names)} : () -> ()", depth)
-        else:
-            self._stand_in(op, depth)
-
-    def _stand_in(self, op: Op, depth: int) -> None:
-        used = [v for v in op.operands if op not in self._muted and _is_typed(v) and v.owner]
-        head = f'"tosalint.op"({", ".join(map(self._names, used))})'
-        inputs = ", ".join(value.type.text for value in used)
-        results = ", ".join(v.type.text if _is_typed(v) else "none" for v in op.results)
-        tail = f" : ({inputs}) -> ({results})"
-        if op.name in self._reader.schemas and not op.template.is_unread:
-            self._frame(op, head, tail, depth)
-        else:
-            self._add(self._results(op) + head + tail, op)
-
-
-class _Apart(Printer):
-    """Each op in a module of its own. Upstream misses their operands only when it has read all."""
-
-    def __init__(self, reader: Reader, shown: set[Op]) -> None:
-        super().__init__(reader)
-        self._shown = shown
-
-    def _op(self, op: Op, depth: int) -> None:
-        for inner in filter(self._shown.__contains__, op.walk()):
-            self._add("module {", inner)
-            self._verbatim(inner, depth)
-            self._add("}", inner)
-
-
-def _is_frame(op: Op) -> bool:
-    return (op.is_function or op.name == MODULE) and not op.template.is_unread
-
-
-def _is_typed(value: Value) -> bool:
-    return value.type is not UNKNOWN
 
 
 @cache
@@ -97,36 +40,15 @@ def shared_context() -> Mlir:
     return _numbered_context(next(_uses) // _PARSES_PER_CONTEXT)
 
 
-def _shown(root: Op, is_foreign: Callable[[Op], bool], known: set[Op]) -> set[Op]:
-    """The known ops whose text upstream can judge: all that they use has a type there."""
+def _shown(is_foreign: Callable[[Op], bool], readable: set[Op], unknown: set[Op]) -> set[Op]:
+    """Upstream looks at an op's terminators, so those must be shown too."""
     shown: set[Op] = set()
-    printed: set[object] = set()
-
-    ends = {block.ops[-1] for op in known for block in op.blocks() if block.ops}
-
-    def can_stand_in(unknown: Op) -> bool:
-        """Not for what may be a terminator, whose operands upstream would look at."""
-        return bool(unknown.results) and not unknown.regions and unknown not in ends
-
-    def is_judged(op: Op, inside: set[object]) -> bool:
-        for inner in op.walk():
-            if inner in known:
-                inside.update([inner, *inner.blocks()])
-            elif inner.template.form == "broken" or (is_foreign(inner) and not can_stand_in(inner)):
-                return False
-        uses = (value for inner in op.walk() if inner in known for value in inner.operands)
-        return all(
-            v.owner and (_is_typed(v) or v.owner in inside or v.owner in printed) for v in uses
-        )
-
-    stack = root.children()[::-1]
-    while stack:
-        op, inside = stack.pop(), set[object]()
-        if not is_foreign(op):
-            stack += op.children()[::-1]
-        elif op in known and is_judged(op, inside):
-            shown.update(inner for inner in op.walk() if inner in inside)
-            printed |= inside
+    for op in sorted(readable, key=lambda op: op.number, reverse=True):
+        ends = (block.ops[-1] for block in op.blocks() if block.ops)
+        is_whole = all(end in shown or end in unknown or not is_foreign(end) for end in ends)
+        is_broken = any(inner.template.form == "broken" for inner in op.children())
+        if is_whole and not is_broken and all(value.owner for value in op.operands):
+            shown.add(op)
     return shown
 
 
@@ -152,21 +74,22 @@ class Verdict(NamedTuple):
     """These and the findings are of the graph as it was read."""
 
 
-def _answer(reader: Reader, context: Mlir, printer: Printer, shown: set[Op]) -> _Answer:
+def _answer(reader: Reader, context: Mlir, shown: set[Op], muted: set[Op]) -> _Answer:
+    printer = StandIns(reader, shown, muted, context)
+
     def number_on(line: int | None, otherwise: int = reader.root.number) -> int:
         return op.number if (op := printer.owner(line or 0)) else otherwise
 
     try:
         parsed = parse_unverified(reader.weights.refilled(printer.text(reader.root)), context)
     except ParseError as error:
-        if isinstance(printer, _Apart) and UNDEFINED_VALUE.match(error.message):
-            return _Answer()
         return _Answer(_Objection(number_on(error.line), error.message))
-    if isinstance(printer, _Apart):  # a verifier may look at the ops around
-        return _Answer()
     rejected = []
     for handle, message, notes in rejections(parsed.root):
-        number = number_on(parser_line(handle.location))
+        line = parser_line(handle.location)
+        if printer.owner(line or 0) in printer.uprooted and SURROUNDINGS.search(message):
+            continue
+        number = number_on(line)
         placed = [(number_on(parser_line(at), number), text) for at, text in notes]
         rejected.append(_Objection(number, message, placed))
     # With static types alone, nothing can flow.
@@ -213,35 +136,25 @@ def ask_upstream(reader: Reader, is_foreign: Callable[[Op], bool]) -> Verdict:
         return bisect_left(offsets, op.start) < bisect_left(offsets, op.end)
 
     known = {op for op in foreign if op.name in names and not has_fault(op)}
+    unknown = [op for op in foreign if op.name not in names]
     findings: list[Finding] = []
-    muted: set[Op] = set()
-
-    def read(choose: Callable[[], set[Op]], printer: Callable[[set[Op]], Printer]) -> _Answer:
-        """The parser stops at its first fault, so it tries again without that op."""
-        while len(muted) < _MOST_PARSES and (shown := choose()):
-            answer = _survived(shown, lambda some: _answer(reader, context, printer(some), some))
-            if answer.unreadable is None:
-                return answer
-            op, message = ops[answer.unreadable.op], f"cannot be read: {answer.unreadable.message}"
-            if not has_fault(op):
-                findings.append(Finding(op, Code.SYNTAX_ERROR, message))
-            if op in muted or _is_frame(op):
-                break
-            muted.add(op)
-        return _Answer()
-
-    # Inside and behind an unknown op, types are missing, but the syntax can still be checked.
-    unjudged = known - _shown(root, is_foreign, known) if len(known) < len(foreign) else ()
-    plain = {op for op in unjudged if op.results and not op.regions}
-    answer = read(
-        lambda: _shown(root, is_foreign, known - muted), lambda some: _StandIns(reader, some, muted)
-    )
-    read(lambda: plain - muted, lambda some: _Apart(reader, some))
+    answer, muted = _Answer(), set[Op]()
+    # The parser stops at its first fault, so it tries again without that op.
+    while len(muted) < _MOST_PARSES and (shown := _shown(is_foreign, known - muted, set(unknown))):
+        answer = _survived(shown, lambda some: _answer(reader, context, some, muted))
+        if answer.unreadable is None:
+            break
+        op, message = ops[answer.unreadable.op], f"cannot be read: {answer.unreadable.message}"
+        if not has_fault(op):
+            findings.append(Finding(op, Code.SYNTAX_ERROR, message))
+        if op in muted or is_frame(op):
+            break
+        muted.add(op)
     for number, message, notes in answer.rejected:
         remarks = [Remark(ops[at], text) for at, text in notes]
         findings.append(Finding(ops[number], Code.INVALID_IR, message, remarks=remarks))
     return Verdict(
         explained(root, answer.explanations),
-        [found for found in findings if not _is_frame(found.op)],
-        [op for op in foreign if op.name not in names],
+        [found for found in findings if not is_frame(found.op)],
+        unknown,
     )
