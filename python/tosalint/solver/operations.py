@@ -61,15 +61,12 @@ def product(solver: Solver, *factors: Size) -> Size:
 
 
 def summed(solver: Solver, parts: Sequence[Size]) -> Size:
-    """A part that is itself a long sum becomes one symbol, or a chain would be quadratic."""
-
-    def short(part: Size) -> Size:
-        if len(terms_of(part)) <= MOST_TERMS:
-            return part
-        low, high = bounds(part)
-        return _apply(solver, _SAME, part, low=low, high=high)
-
-    return total(map(short, parts))
+    """A long sum becomes one symbol, or each op that uses it would pay for its length."""
+    whole = total(parts)
+    if len(terms_of(whole)) <= MOST_TERMS:
+        return whole
+    low, high = bounds(whole)
+    return _apply(solver, _SAME, whole, low=low, high=high)
 
 
 def same_product(solver: Solver, left: Sequence[Size], right: Sequence[Size]) -> bool:

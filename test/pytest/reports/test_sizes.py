@@ -169,6 +169,19 @@ def test_a_conflict_names_both_ops():
     assert (found["line"], found["notes"][-1]["line"]) == (3, 2)
 
 
+def test_one_join_of_many_is_one_size_to_its_users():
+    names, row = [f"%a{n}" for n in range(100)], "tensor<?xf32>"
+    join = f"%v = tosa.concat {', '.join(names)} {{axis = 0 : i32}} : ({', '.join([row] * 100)})"
+    use = f"%y = tosa.exp %v : ({row}) -> tensor<Nxf32>"
+    text = function(", ".join(f"{name}: {row}" for name in names), f"{join} -> {row}", use)
+    assert (codes(text.replace("N", "100")), codes(text.replace("N", "99"))) == (
+        [],
+        ["output-size"],
+    )
+    rows = tosalint("shapes", write(text.replace("N", "?")), "--format=json").json["ops"]
+    assert len(str(rows[-1])) < 500
+
+
 def test_a_long_chain_of_joins_keeps_its_sum():
     count, row = 150, "tensor<?xf32>"
     joins = (
