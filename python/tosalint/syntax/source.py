@@ -39,6 +39,8 @@ class Source:
         """As in the file, but for the gaps where weights are."""
         self.text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
         """What is read. It has the same offsets, and a line feed at the end of every line."""
+        # DOS tools end a file with Ctrl-Z, and some editors pad it with NULs.
+        self.text = self.text.rstrip("\0\x1a")
         self.weights = weights or Weights()
         self.head = b""
         """The file's first bytes, which tell its format and encoding."""

@@ -37,6 +37,7 @@ SAVED_AS = {
     "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "utf-32 without a mark": lambda text: text.encode("utf-32-le"),
     "latin-1": lambda text: text.encode("latin-1"),
+    "dos": lambda text: text.replace("// größe\n", "").replace("\n", "\r\n").encode() + b"\x1a",
     "no final newline": lambda text: text.rstrip().encode(),
 }
 
