@@ -17,6 +17,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.attributes import Signature
+from tosalint.graph.exporters import is_from_tensorflow
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import TensorType
@@ -297,6 +298,10 @@ class _Walker:
         return Remark(call, f"@{self.callees[call].symbol} is called here with {given}")
 
     # What follows serves the rules; see Analyser.
+
+    @cached_property
+    def is_from_tensorflow(self) -> bool:
+        return is_from_tensorflow(self.root)
 
     def symbol(self, name: str) -> Op | None:
         found = self._table.symbols.get(name)

@@ -29,7 +29,7 @@ from tosalint.solver.solver import Solver
 class _Alone:
     """The Analyser for an op whose surroundings do not matter, as all of its sizes are known."""
 
-    repairable, rounding_open, signature = (), False, None
+    repairable, rounding_open, signature, is_from_tensorflow = (), False, None, False
     branch = nullcontext
 
     def __init__(self) -> None:

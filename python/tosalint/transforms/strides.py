@@ -10,7 +10,8 @@ from tosalint.analysis.result import Result
 from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import RequestError
-from tosalint.graph.ops import MODULE, Op, Value
+from tosalint.graph.exporters import is_from_tensorflow
+from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Dims
 from tosalint.rewrite.builder import Builder
 from tosalint.rewrite.rewriter import Patch, Rewriter
@@ -18,18 +19,13 @@ from tosalint.rules.core.facts import sizes_in
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Edit
 from tosalint.rules.tosa.stride_repair import (
-    FLOOR,
-    SAME,
+    PADDINGS,
     in_mode,
+    is_ambiguous,
     left_over,
-    may_be_same,
-    stated_mode,
 )
 from tosalint.solver.solver import causes_of
 from tosalint.transforms.checked import Checked
-
-PADDINGS = {"same": SAME, "fixed": FLOOR}
-_TENSORFLOW_MARKS = ("tf.", "tfl.", "tf_saved_model.")
 
 
 class Repair(NamedTuple):
@@ -85,7 +81,7 @@ def plan_repairs(plain: Result, padding: str | None = None) -> Plan:
         return Plan([], [])
     root, registry = plain.root, plain.registry
     repairable, attempted = dict.fromkeys(root.walk(), PADDINGS[padding or "fixed"]), set[Op]()
-    must_ask, questions = padding is None and _is_from_tensorflow(root), list[Finding]()
+    must_ask, questions = padding is None and is_from_tensorflow(root), list[Finding]()
 
     def note_attempt(op: Op, _: object, site: Site | None) -> None:
         attempted.update([op] if site and site.repair else [])
@@ -97,7 +93,7 @@ def plan_repairs(plain: Result, padding: str | None = None) -> Plan:
         analysis = analyse(root, registry, options)
         edits = _edits(analysis)
         if must_ask and not questions:
-            questions = [_question(site) for site, _ in edits if _is_ambiguous(site)]
+            questions = [_question(site) for site, _ in edits if is_ambiguous(site, site.axes)]
         doubtful = {site.op for site, edit in edits if edit is None}
         # An error that goes away when the rounding is left open speaks against floor mode.
         either = analyse(root, registry, options._replace(rounding_open=True, observer=None))
@@ -116,24 +112,12 @@ def plan_repairs(plain: Result, padding: str | None = None) -> Plan:
         repairable = {op: mode for op, mode in repairable.items() if op not in doubtful}
 
 
-def _is_from_tensorflow(root: Op) -> bool:
-    frames = (op for op in root.walk() if op.is_function or op.name == MODULE)
-    return any(name.startswith(_TENSORFLOW_MARKS) for op in frames for name in op.attributes)
-
-
-def _is_ambiguous(site: Site) -> bool:
-    if stated_mode(site.op) or not may_be_same(site, site.axes):
-        return False
-    same = in_mode(site, site.axes, SAME)
-    return same is not None and site.repair is not None and same.edit != site.repair.edit
-
-
 def _question(site: Site) -> Finding:
     message = "may have TensorFlow's SAME padding or fixed pads, which differ at this size"
     repairs = ((word, in_mode(site, site.axes, mode)) for word, mode in PADDINGS.items())
     details = [f"{word}: {repair.edit}" for word, repair in repairs if repair]
     help = (
-        "say which with --padding=same or --padding=fixed (as for VALID) of `tosalint fix`; "
+        "say which with --padding=same or --padding=fixed (as for VALID); "
         'for one op alone, give it the attribute padding = "SAME" or "EXPLICIT"'
     )
     return Finding(site.op, Code.STRIDE_REMAINDER, message, details, help=help)

@@ -36,6 +36,10 @@ class Analyser(Protocol):
     signature: Signature | None
     """That of the enclosing function."""
 
+    @property
+    def is_from_tensorflow(self) -> bool:
+        """Whether the model has TensorFlow's marks."""
+
     def symbol(self, name: str) -> Op | None:
         """The function or variable of that name; raises a Violation if there must be one."""
 

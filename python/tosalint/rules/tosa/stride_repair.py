@@ -17,8 +17,10 @@ from tosalint.solver.progression import brief
 FLOOR, CEIL, SAME, SAME_LOWER = "floor mode", "ceil mode", "SAME padding", "SAME_LOWER padding"
 """The ways in which frameworks deal with a remainder."""
 UNCLEAR = "unclear"
-_PADDINGS = {"SAME": SAME, "SAME_UPPER": SAME, "SAME_LOWER": SAME_LOWER, "VALID": FLOOR}
-_PADDINGS |= {"EXPLICIT": FLOOR, "NOTSET": FLOOR}
+PADDINGS = {"same": SAME, "fixed": FLOOR}
+"""The answers of `--padding`."""
+_STATED = {"SAME": SAME, "SAME_UPPER": SAME, "SAME_LOWER": SAME_LOWER, "VALID": FLOOR}
+_STATED |= {"EXPLICIT": FLOOR, "NOTSET": FLOOR}
 
 Pads = tuple[int, int]
 """Before and after; a negative second one cuts rows off the input."""
@@ -35,9 +37,9 @@ def stated_mode(op: Op) -> str | None:
             case "ceil_mode" | "rounding_type":
                 modes.add({"CEIL": CEIL, "FLOOR": FLOOR}.get(word, UNCLEAR))
             case "auto_pad":
-                modes.add(_PADDINGS.get(word, UNCLEAR))
+                modes.add(_STATED.get(word, UNCLEAR))
             case "padding" if word:
-                modes.add(_PADDINGS.get(word, UNCLEAR))
+                modes.add(_STATED.get(word, UNCLEAR))
     # SAME leaves no remainder to round, and ceil mode goes with any fixed pads.
     return next((m for m in (UNCLEAR, SAME, SAME_LOWER, CEIL, FLOOR) if m in modes), None)
 
@@ -125,6 +127,14 @@ def may_be_same(site: Site, axes: Sequence[Axis]) -> bool:
     return is_open and all(map(has_same_pads, axes))
 
 
+def is_ambiguous(site: Site, axes: Sequence[Axis]) -> bool:
+    """Whether SAME and fixed pads, which TensorFlow writes alike, need different repairs."""
+    if stated_mode(site.op) or not may_be_same(site, axes):
+        return False
+    same, fixed = in_mode(site, axes, SAME), in_mode(site, axes, FLOOR)
+    return same is not None and fixed is not None and same.edit != fixed.edit
+
+
 def repair_of(site: Site, axes: Sequence[Axis]) -> StrideRepair | None:
     """The repair in the mode that the op names, or else the one that the analysis is asked for."""
     asked = site.analyser.repairable.get(site.op)
@@ -136,7 +146,11 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
     written = site.tensor_type("output").dims
     wanted = written[1:-1] if written and len(written) == len(axes) + 2 else (None,) * len(axes)
     options, mode = [], stated_mode(site.op) or FLOOR
-    if repair := in_mode(site, axes, mode):
+    if is_ambiguous(site, axes) and site.analyser.is_from_tensorflow:
+        for word, way in PADDINGS.items():
+            if repair := in_mode(site, axes, way):
+                options.append(f"{repair.edit}, as `fix --padding={word}` does")
+    elif repair := in_mode(site, axes, mode):
         modes = [
             CEIL if size is not None and size - 1 == output else FLOOR
             for size, output in zip(wanted, repair.outputs(), strict=True)
