@@ -1,0 +1,5 @@
+// RUN: %python %S/../frontend.py | tosalint-opt --example-block-scale --cse | FileCheck %s
+
+// CHECK: tosa.conv3d
+// CHECK: tosa.conv2d_block_scaled {{.*}} -> tensor<?x?x?x32xf32>
+// CHECK: tosa.conv2d_block_scaled {{.*}} -> tensor<?x?x?x8xf32>
