@@ -15,7 +15,7 @@ _HOMES = {
     "tosalint.diagnostics.record": ("Diagnostic", "Note"),
     "tosalint.diagnostics.report": ("Report",),
     "tosalint.diagnostics.errors": ("DiagnosticError",),
-    "tosalint.passes.values": ("run",),
+    "tosalint.passes.values": ("compare", "run"),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": (
         "fix_strides",
@@ -35,6 +35,7 @@ __all__ = [
     "Note",
     "Report",
     "Shaped",
+    "compare",
     "fix_strides",
     "infer_shapes",
     "resize",
@@ -57,7 +58,7 @@ if TYPE_CHECKING:
         specialize,
         verify,
     )
-    from tosalint.passes.values import run
+    from tosalint.passes.values import compare, run
     from tosalint.reports.sizes import DimSizes, FunctionSizes
 else:
 

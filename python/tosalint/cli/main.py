@@ -107,6 +107,15 @@ def _run(command: Parser) -> None:
     add_tolerance_flags(command)
 
 
+def _compare(command: Parser) -> None:
+    from tosalint.cli.value_flags import add_input_flags, add_tolerance_flags
+
+    command.add_argument("file", metavar="A", help="the original model, or a log of IR dumps")
+    command.add_argument("changed", metavar="B", nargs="?", help="the changed model")
+    add_input_flags(command)
+    add_tolerance_flags(command)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "check": (
         "report everything that is wrong in models",
@@ -121,6 +130,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _repair, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
     "run": ("compute a model's results by the specification", _run, ""),
+    "compare": ("name the first op or pass that changes the values", _compare, "text json"),
     "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
     "target": ("find the least version, level, profiles and extensions", None, "text json"),
 }
@@ -128,7 +138,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
 
 
 def _shared(command: Parser, name: str, formats: list[str]) -> None:
-    if name != "check":
+    if name not in ("check", "compare"):
         command.add_argument("file", metavar="FILE", help=_FILE)
     if formats:
         command.add_argument("--format", choices=formats, default=formats[0])
@@ -136,7 +146,7 @@ def _shared(command: Parser, name: str, formats: list[str]) -> None:
     if name != "sizes":
         example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
         # These commands take the shapes as their request; the others read the model with them.
-        is_request = name in ("specialize", "resize", "shapes", "upgrade")
+        is_request = name in ("specialize", "resize", "shapes", "upgrade", "compare")
         to = "input_shape" if is_request else "assumed_shape"
         command.add_argument(
             "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example

@@ -5,27 +5,28 @@ from dataclasses import replace
 
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.record import Diagnostic, Note
-from tosalint.syntax.pieces import Dump, Piece
+from tosalint.syntax.pieces import Piece
 
 
 def blame_pass(pieces: Sequence[Piece], found: Sequence[list[Diagnostic]]) -> None:
     """Add a note to the first error, given the diagnostics of each piece."""
-    previous: Dump | None = None
-    for piece, diagnostics in zip(pieces, found, strict=True):
+    for number, diagnostics in enumerate(found):
         for index, diagnostic in enumerate(diagnostics):
             if diagnostic.severity == "error" and diagnostic.code not in UNREADABLE:
-                if dump := piece.dump or previous:
-                    position = piece.source.position(dump.offset)._replace(excerpt=None)
-                    # A log's final output has no banner, and shows the work of the last pass.
-                    text = _moment(piece.dump or dump._replace(moment="after"), previous)
-                    note = Note(text, position)
+                if note := moment_of(pieces, number, "the first error appears"):
                     diagnostics[index] = replace(diagnostic, notes=(*diagnostic.notes, note))
                 return
-        previous = piece.dump
 
 
-def _moment(dump: Dump, previous: Dump | None) -> str:
+def moment_of(pieces: Sequence[Piece], number: int, what: str) -> Note | None:
+    """Says after which pass something happens that this piece is the first to show."""
+    piece, previous = pieces[number], pieces[number - 1].dump if number else None
+    if (dump := piece.dump or previous) is None:
+        return None
+    # A log's final output has no banner, and shows the work of the last pass.
+    moment, name = dump.moment if piece.dump else "after", dump.pass_name
     # In a log of dumps before each pass, a dump shows the work of the pass before it.
-    if dump.moment == "before" and previous and previous.moment == "before":
-        return f"the first error appears after the pass {previous.pass_name}"
-    return f"the first error appears {dump.moment} the pass {dump.pass_name}"
+    if moment == "before" and previous and previous.moment == "before":
+        moment, name = "after", previous.pass_name
+    position = piece.source.position(dump.offset)._replace(excerpt=None)
+    return Note(f"{what} {moment} the pass {name}", position)

@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 
 from tosalint.analysis.entry import entry_function
 from tosalint.diagnostics.report import Report
+from tosalint.driver.comparing import Comparison, compare_documents
 from tosalint.evaluate.inputs import Inputs, Range
 from tosalint.evaluate.program import Program
 from tosalint.evaluate.results import NamedValues
+from tosalint.evaluate.tolerance import Tolerance
 from tosalint.graph.arrays import Array
 from tosalint.mlir.bindings import Mlir
 from tosalint.passes.functions import InputShapes, checked_shapes, driver_for
@@ -73,3 +75,25 @@ def run(
         tuple(array.copy() for array in outcome.results or ()),
         {name: array.copy() for name, array in values.items()},
     )
+
+
+def compare(
+    original: Mlir,
+    changed: Mlir,
+    inputs: Arrays = (),
+    function: str | None = None,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    input_ranges: Mapping[int, Range] | None = None,
+    input_shapes: InputShapes | None = None,
+    seed: int = 0,
+    fill_elided: bool = False,
+    ignore: Iterable[str] = (),
+    rules: Iterable[Rule] = (),
+) -> Comparison:
+    """Run two modules on the same inputs, and report the first op of `changed` that goes wrong."""
+    given = given_inputs(inputs, input_ranges, input_shapes, seed, fill_elided)
+    rules, ignore = list(rules), ignore if isinstance(ignore, str) else list(ignore)
+    theirs, ours = (driver_for(module, rules, ignore) for module in (original, changed))
+    return compare_documents(theirs, ours, function, given, Tolerance(rtol, atol).checked())

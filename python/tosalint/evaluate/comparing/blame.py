@@ -75,7 +75,9 @@ class Blame:
     def _in_operand(self, pair: Pair) -> Pair | None:
         """The op is as it was, so one of its operands may be to blame."""
         changed = [found for found in pair.operands() if not self._likeness.same_order(*found)]
-        changed = [found for found in changed if not self._likeness.same_values(*found)] or changed
+        replaced = [found for found in changed if not self._likeness.same_values(*found)]
+        # With other dims, another order is only another layout.
+        changed = replaced or [found for found in changed if has_same_dims(*found)] or changed
         return self._behind(changed[0]) if len(changed) == 1 else None
 
     def _behind(self, pair: Pair) -> Pair | None:

@@ -31,7 +31,9 @@ def compare(
 ) -> Verdict:
     """Raises RequestError if the inputs do not suit the original."""
     try:
-        return _trials(SharedInputs(original, changed, inputs or Inputs()), tolerance or Tolerance())
+        return _trials(
+            SharedInputs(original, changed, inputs or Inputs()), tolerance or Tolerance()
+        )
     except StoppedError as stop:
         return Verdict("unknown", stop.finding, stop.finding.op is not changed.function)
 
@@ -60,16 +62,21 @@ def _trials(shared: SharedInputs, tolerance: Tolerance) -> Verdict:
     for number in range(1, min(_MOST_TRIALS, max(_WORK // (work or 1), 3 if is_open else 1))):
         later = trial(number)[0]
         if later.outcome == "differs" and later.finding and not (later.is_hidden and is_open):
-            details = [*later.finding.details, f"the random inputs are those of seed {seed + number}"]
+            details = [
+                *later.finding.details,
+                f"the random inputs are those of seed {seed + number}",
+            ]
             return later._replace(finding=later.finding._replace(details=details))
     return first
 
 
 def _noise(*traces: Trace) -> list[Element]:
-    """The 16-bit float that both graphs compute in. The tolerance of a narrower one passes anything."""
+    """The 16-bit float that both graphs compute in. A narrower one would pass anything."""
     found = []
     for trace in traces:
-        halves = {t.element for t in trace.tensors if t.is_float and t.element.bits == 16 and t.varies}
+        halves = {
+            t.element for t in trace.tensors if t.is_float and t.element.bits == 16 and t.varies
+        }
         found.append(coarsest(*halves) if halves else None)
     return [min(filter(None, found), key=epsilon_of)] if all(found) else []
 
@@ -105,7 +112,7 @@ class _Trial:
         return (verdict or self._hidden(pairs))._replace(deviations=deviations)
 
     def _cause(self, wrong: Pair) -> Pair:
-        """A fingerprint can miss a few wrong floats, so the tensors near the fault are read whole."""
+        """A fingerprint can miss a few wrong floats, so those near the fault are read whole."""
         rough = Blame(self._wanted.tensors, self._likeness).cause(wrong)
         self._got.keep_up_to(rough.ours)
         self._wanted.keep_up_to(rough.theirs)
@@ -121,7 +128,9 @@ class _Trial:
             if cause.ours.op and (cause.ours is not ours.tensor or self._is_own_fault(cause)):
                 effects = [f"so {name} {difference.summary}", *difference.details]
                 return mismatch(cause, self._likeness, effects)
-        return Verdict("differs", difference.finding(ours.op, name), partner=partner_remark(theirs.op))
+        return Verdict(
+            "differs", difference.finding(ours.op, name), partner=partner_remark(theirs.op)
+        )
 
     def _is_own_fault(self, pair: Pair) -> bool:
         """Not if the op is as in the original, and only the wrong tensor is returned."""
@@ -149,14 +158,16 @@ class _Trial:
     def _hidden(self, results: Sequence[Pair]) -> Verdict:
         """A softmax or a clamp at the end gives the same results for very different operands."""
         hidden = hidden_difference(results, self._likeness)
-        if hidden is None or not Blame(self._wanted.tensors, self._likeness).pairing.is_new(hidden.ours):
+        if hidden is None or not Blame(self._wanted.tensors, self._likeness).pairing.is_new(
+            hidden.ours
+        ):
             return Verdict("same")
         cause = self._cause(hidden)
         if cause.ours.op is None:
             return Verdict("same")
-        # Another kind of op, or another type, is likely to be meant: a softmax may shift its logits.
+        # Another kind of op, or another type, is likely meant: a softmax may shift its logits.
         if cause.ours.name != cause.theirs.name or cause.ours.element != cause.theirs.element:
-            text = f"this '{cause.ours.name}' has values that the original lacks, but no result shows it"
+            text = f"this '{cause.ours.name}' has new values, but no result shows that"
             return Verdict("same", caveat=Remark(cause.ours.op, text))
         effect = "the results agree on these inputs, but only because later ops hide the difference"
         return mismatch(cause, self._likeness, [effect])._replace(is_hidden=True)

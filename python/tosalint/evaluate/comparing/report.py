@@ -7,12 +7,17 @@ from tosalint.diagnostics.codes import Code
 from tosalint.evaluate.comparing.blame import Pair, changed_attributes
 from tosalint.evaluate.comparing.pairing import Likeness
 from tosalint.evaluate.comparing.verdict import Verdict
+from tosalint.graph.attributes import Enumerator, Integers, Number
 from tosalint.graph.ops import Op
-from tosalint.syntax.spelling import spell_attribute
+from tosalint.syntax.spelling import entry_value
+
+_SPELLED = (bool, Number, Integers, Enumerator)
 
 
-def _spelled(op: Op, name: str) -> str:
-    return spell_attribute(op.attributes[name])
+def _change(name: str, ours: Op, theirs: Op) -> str:
+    if not all(isinstance(op.attributes[name], _SPELLED) for op in (ours, theirs)):
+        return f"{name} differs"
+    return f"{name} is {entry_value(ours.template, name)}, not {entry_value(theirs.template, name)}"
 
 
 def _changes(pair: Pair, likeness: Likeness) -> list[str]:
@@ -20,10 +25,7 @@ def _changes(pair: Pair, likeness: Likeness) -> list[str]:
     ours, theirs = pair.ours.op, pair.theirs.op
     if not (ours and theirs and ours.name == theirs.name):
         return []
-    changes = [
-        f"{name} is {_spelled(ours, name)}, not {_spelled(theirs, name)}"
-        for name in changed_attributes(ours, theirs)
-    ]
+    changes = [_change(name, ours, theirs) for name in changed_attributes(ours, theirs)]
     if len(pair.ours.operands) == len(ours.operands) == len(theirs.operands):
         for number, operand in enumerate(pair.operands()):
             if not likeness.same_values(*operand):

@@ -62,7 +62,9 @@ class SharedInputs:
 
     def changed(self, arguments: list[Array]) -> Program:
         shapes = {number: array.shape for number, array in enumerate(arguments)}
-        return Program(*self._changed, self.original.inputs._replace(arrays={}, ranges={}, shapes=shapes))
+        return Program(
+            *self._changed, self.original.inputs._replace(arrays={}, ranges={}, shapes=shapes)
+        )
 
     def for_both(self, arguments: list[Array]) -> tuple[list[Array], list[Array]]:
         """The original's arguments, rounded or wrapped to the narrower type, for each function."""

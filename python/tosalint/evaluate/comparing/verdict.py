@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
     partner: Remark | None = None
     """In the original."""
     is_hidden: bool = False
-    """Whether only tensors inside the graphs differ, and no result on the inputs that were tried."""
+    """Whether tensors inside the graphs differ, but no result on the inputs that were tried."""
     deviations: Sequence[Deviation] = ()
     caveat: Remark | None = None
     """With "same": an op of the changed graph whose new values may or may not matter."""
