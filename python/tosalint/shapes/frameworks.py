@@ -4,24 +4,20 @@ from typing import NamedTuple, SupportsIndex
 
 from tosalint.shapes import arguments
 from tosalint.shapes.arguments import Axis, Integers, Shape, Sizes
-from tosalint.shapes.window import positions, refit
+from tosalint.shapes.window import pad_and_cut, pads_for_steps, positions, steps_of
 
 
 def _steps(axis: Axis, ceil: bool, drop_last_in_padding: bool) -> int | None:
     window = axis.window()
     if window is None:
         return None
-    span = window.span()
-    steps = -(-span // axis.stride) if ceil else span // axis.stride
-    if steps < 0:
+    if (steps := steps_of(window, ceil, drop_last_in_padding)) < 0:
         padded = window.size + axis.before + axis.after
         raise ValueError(
             f"no window fits along axis {axis.number}: filter size {axis.kernel} with dilation "
-            f"{axis.dilation} needs {padded - span} elements, but input size {axis.size} with "
+            f"{axis.dilation} needs {padded - window.span()} elements, but input size {axis.size} with "
             f"paddings {axis.before} and {axis.after} has {padded}"
         )
-    if ceil and drop_last_in_padding and steps * axis.stride >= window.size + axis.before:
-        return steps - 1
     return steps
 
 
@@ -118,7 +114,7 @@ def tosa_window(
     for axis in axes:
         window, steps, after = axis.window(), _steps(axis, ceil, drop_last_in_padding), axis.after
         if window is not None and steps is not None:
-            after, cut = refit(axis.after, window.span() - steps * axis.stride)
+            after, cut = pad_and_cut(pads_for_steps(window, steps)[1])
             if cut >= window.size:
                 raise ValueError(
                     f"paddings start with {axis.before} on axis {axis.number}, so no window "

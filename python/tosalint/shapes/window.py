@@ -40,9 +40,32 @@ def positions(steps: Number) -> Number:
     return cast(Number, steps + 1)
 
 
-def refit(after: int, excess: int) -> tuple[int, int]:
-    """Shorten a span by `excess`: the new end pad, and the rows to cut off the input.
+Pads = tuple[int, int]
+"""Before and after; a negative second one cuts rows off the input."""
 
-    The pad goes first, because a pad is free and a cut needs a slice. A negative excess adds pad.
+
+def steps_of(window: Window[int], ceil: bool = False, drop_last: bool = False) -> int:
+    """How often a framework moves the window; negative if it does not fit.
+
+    With `drop_last`, rounding up adds no window that starts in the end padding, as in PyTorch.
     """
-    return max(after - excess, 0), max(excess - after, 0)
+    if not ceil:
+        return window.span() // window.stride
+    steps = -(-window.span() // window.stride)
+    return steps - (drop_last and steps * window.stride >= window.size + window.before)
+
+
+def pads_for_steps(window: Window[int], steps: int) -> Pads:
+    return window.before, window.after + steps * window.stride - window.span()
+
+
+def same_pads(window: Window[int], lower: bool = False) -> Pads:
+    """Those of TensorFlow's SAME. With `lower`, the odd row comes first."""
+    total = sum(pads_for_steps(window, (window.size - 1) // window.stride))
+    before = (max(total, 0) + lower) // 2
+    return before, total - before
+
+
+def pad_and_cut(after: int) -> tuple[int, int]:
+    """The end pad and the rows to cut off the input, of which only the cut needs a slice."""
+    return max(after, 0), max(-after, 0)

@@ -161,6 +161,13 @@ def resolve(size: Size) -> Size:
     return size
 
 
+def numbers_of(sizes: Iterable[Size]) -> list[int]:
+    """None at all, unless all are known."""
+    found = [*map(resolve, sizes)]
+    known = [size for size in found if isinstance(size, int)]
+    return known if len(known) == len(found) else []
+
+
 def divide(dividend: Size, divisor: Size) -> Size | None:
     """The polynomial quotient, if the division leaves nothing over."""
     if isinstance(dividend, int) and isinstance(divisor, int):

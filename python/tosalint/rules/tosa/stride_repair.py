@@ -9,9 +9,9 @@ from tosalint.rules.core.facts import mapped, static_part
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Axis, Edit, StrideRepair
 from tosalint.rules.tosa.axes import is_pool
-from tosalint.shapes.window import refit
+from tosalint.shapes.window import Pads, Window, pad_and_cut, pads_for_steps, same_pads, steps_of
 from tosalint.solver.bounds import provably
-from tosalint.solver.forms import remainder, resolve
+from tosalint.solver.forms import numbers_of, remainder, resolve
 from tosalint.solver.progression import brief
 
 FLOOR, CEIL, SAME, SAME_LOWER = "floor mode", "ceil mode", "SAME padding", "SAME_LOWER padding"
@@ -21,9 +21,6 @@ PADDINGS = {"same": SAME, "fixed": FLOOR}
 """The answers of `--padding`."""
 _STATED = {"SAME": SAME, "SAME_UPPER": SAME, "SAME_LOWER": SAME_LOWER, "VALID": FLOOR}
 _STATED |= {"EXPLICIT": FLOOR, "NOTSET": FLOOR}
-
-Pads = tuple[int, int]
-"""Before and after; a negative second one cuts rows off the input."""
 
 
 def stated_mode(op: Op) -> str | None:
@@ -49,41 +46,33 @@ def left_over(axis: Axis) -> int:
     return (remainder(axis.window.span(), stride) or 0) if isinstance(stride, int) else 0
 
 
-def _numbers(axis: Axis) -> tuple[int, int, int, int] | None:
-    """The pads, the stride, and how far the window reaches past its first row."""
-    window = axis.window
-    reach = window.size - 1 + window.before + window.after - window.span()
-    match [resolve(size) for size in (window.before, window.after, window.stride, reach)]:
-        case [int(before), int(after), int(stride), int(rows)]:
-            return before, after, stride, rows
-    return None
+def _leaving(axis: Axis, rest: int) -> Window[int] | None:
+    """The window at some large size that leaves this remainder, which alone decides the pads."""
+    width = axis.window.size - axis.window._replace(before=0, after=0).span()
+    if not (known := numbers_of([width, axis.window.stride, *axis.window[-2:]])):
+        return None
+    kernel, stride, before, after = known
+    size = kernel + (rest - before - after) % stride
+    return Window(size, kernel, stride, 1, before, after)
 
 
 def has_same_pads(axis: Axis) -> bool:
     """Whether SAME padding gives these pads at the sizes that leave no remainder."""
-    if (numbers := _numbers(axis)) is None:
-        return False
-    before, after, stride, reach = numbers
-    return reach - stride < before + after <= reach and before == (before + after) // 2
+    window = _leaving(axis, 0)
+    return window is not None and same_pads(window) == window[-2:]
 
 
 def _pads(axis: Axis, mode: str) -> Pads | None:
     if mode == FLOOR:  # the one mode that needs no known kernel
-        start, end = resolve(axis.window.before), resolve(axis.window.after)
-        if isinstance(start, int) and isinstance(end, int):
-            return start, end - left_over(axis)
-    if mode == UNCLEAR or (numbers := _numbers(axis)) is None:
+        pads = numbers_of(axis.window[-2:])
+        return (pads[0], pads[1] - left_over(axis)) if pads else None
+    if mode == UNCLEAR or (window := _leaving(axis, left_over(axis))) is None:
         return None
-    before, after, stride, reach = numbers
     if mode == CEIL:
-        longer = after + -left_over(axis) % stride
-        # Frameworks drop a last window that holds nothing but padding.
-        return (before, longer) if longer <= reach else _pads(axis, FLOOR)
-    if (rest := remainder(axis.window.size - 1, stride)) is None:
-        return (before, after) if mode == SAME and has_same_pads(axis) else None
-    total = reach - rest
-    before = (max(total, 0) + (mode == SAME_LOWER)) // 2
-    return before, total - before
+        return pads_for_steps(window, steps_of(window, ceil=True, drop_last=left_over(axis) > 0))
+    if remainder(axis.window.size, window.stride) is None:
+        return window[-2:] if mode == SAME and has_same_pads(axis) else None
+    return same_pads(window, lower=mode == SAME_LOWER)
 
 
 def _padded(site: Site, axes: Sequence[Axis], modes: Sequence[str]) -> StrideRepair | None:
@@ -95,7 +84,7 @@ def _padded(site: Site, axes: Sequence[Axis], modes: Sequence[str]) -> StrideRep
     for axis, mode in zip(axes, modes, strict=True):
         if (pads := _pads(axis, mode)) is None:
             return None
-        before, (after, cut) = pads[0], refit(0, -pads[1])
+        before, (after, cut) = pads[0], pad_and_cut(pads[1])
         window = axis.window._replace(size=axis.window.size - cut, before=before, after=after)
         if not provably(window.size, low=1):
             return None

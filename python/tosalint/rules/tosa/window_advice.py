@@ -10,19 +10,13 @@ from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Axis
 from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import is_pool
-from tosalint.shapes.window import Window, positions
-from tosalint.solver.forms import Size, resolve
+from tosalint.shapes.window import Window, pads_for_steps, positions, steps_of
+from tosalint.solver.forms import numbers_of
 
 _OF_SIZES = (
     Code.DIM_MISMATCH, Code.OUTPUT_SIZE, Code.STRIDE_REMAINDER, Code.KERNEL_TOO_LARGE,
     Code.BIAS_CHANNELS, Code.BLOCK_SIZE,
 )  # fmt: skip
-
-
-def _numbers(sizes: Sequence[Size]) -> list[int]:
-    """None at all, unless all are known."""
-    known = [size for size in map(resolve, sizes) if isinstance(size, int)]
-    return known if len(known) == len(sizes) else []
 
 
 @contextmanager
@@ -44,7 +38,7 @@ def minding_the_layout(site: Site, input: str, weight: str | None = None) -> Ite
 def _channels_first(site: Site, input: str, weight: str | None) -> str | None:
     image, result = site.tensor(input).dims or (), site.tensor_type("output").dims or ()
     rank = len(image)
-    if rank < 4 or len(result) != rank or not (sizes := _numbers(image[1:])):
+    if rank < 4 or len(result) != rank or not (sizes := numbers_of(image[1:])):
         return None
     channels, *sizes = sizes
     last = [0, *range(2, rank), 1]
@@ -64,9 +58,9 @@ def _weight_readings(
 ) -> Iterator[tuple[list[int], int, str]]:
     """For each layout that has these channels: the kernel, the filters, and the step to TOSA's."""
     if weight is None:
-        yield _numbers(site.sizes("kernel", len(last) - 2)), channels, ""
+        yield numbers_of(site.sizes("kernel", len(last) - 2)), channels, ""
         return
-    dims = _numbers(site.tensor(weight).dims or ())
+    dims = numbers_of(site.tensor(weight).dims or ())
     if len(dims) != len(last):
         return
     if site.op.name == "tosa.depthwise_conv2d":
@@ -88,20 +82,16 @@ def _gives(site: Site, sizes: list[int], kernel: list[int], result: Sequence[int
     """Whether a framework gets these output sizes, rounding either way."""
     count, transposed = len(sizes), "out_pad" in site.op.attributes
     is_dilated = not (transposed or "kernel" in site or "kernel" in site.op.attributes)
-    pads = _numbers(site.sizes("out_pad" if transposed else "pad", 2 * count))
-    strides = _numbers(site.sizes("stride", count))
-    dilations = _numbers(site.sizes("dilation", count)) if is_dilated else [1] * count
+    pads = numbers_of(site.sizes("out_pad" if transposed else "pad", 2 * count))
+    strides = numbers_of(site.sizes("stride", count))
+    dilations = numbers_of(site.sizes("dilation", count)) if is_dilated else [1] * count
     if not (kernel and pads and dilations and min(strides, default=0) > 0):
         return False
     windows = map(Window, sizes, kernel, strides, dilations, pads[::2], pads[1::2])
     return all(
         size == window.transposed_size()
         if transposed
-        else size
-        in (
-            positions(window.span() // window.stride),
-            positions(-(-window.span() // window.stride)),
-        )
+        else size in (positions(steps_of(window, ceil)) for ceil in (False, True))
         for window, size in zip(windows, result, strict=True)
     )
 
@@ -114,11 +104,11 @@ def pad_for_the_result(
     if len(written) != len(letters):
         return None
     for end in (0, -1):
-        if written[end] and _numbers([site.letters[letters[end]]]) not in ([], [written[end]]):
+        if written[end] and numbers_of([site.letters[letters[end]]]) not in ([], [written[end]]):
             return None
     old, new = list[int](), list[int]()
     for axis, size in zip(axes, written[1:-1], strict=True):
-        if not (fields := _numbers(axis.window)):
+        if not (fields := numbers_of(axis.window)):
             return None
         window = Window(*fields)
         old += [window.before, window.after]
@@ -144,7 +134,7 @@ def _pads(window: Window[int], size: int, transposed: bool) -> list[int] | None:
         before = -(-total // 2)
         is_likely = -2 * reach <= total < window.stride
     else:
-        total = given + (size - 1) * window.stride - window.span()
+        total = sum(pads_for_steps(window, size - 1))
         before = total // 2
         is_likely = 0 <= total <= 2 * reach
     if total == given:

@@ -7,7 +7,7 @@ from math import prod
 from operator import mul
 
 from tosalint.graph.ops import Op
-from tosalint.shapes.window import Window
+from tosalint.shapes.window import Pads, Window, same_pads
 from tosalint.transforms.resize import readings
 from tosalint.transforms.resize.extents import (
     Extent,
@@ -19,7 +19,7 @@ from tosalint.transforms.resize.extents import (
     regrouped,
 )
 from tosalint.transforms.resize.model import axis_of, sizes_of
-from tosalint.transforms.resize.padding import Pads, pads_for, rounded
+from tosalint.transforms.resize.padding import rounded
 from tosalint.transforms.resize.propagation import Propagation
 from tosalint.transforms.resize.refusal import RefusalError, UnknownError
 
@@ -135,7 +135,7 @@ def _amounts(run: Propagation, op: Op, axis: int, extent: Extent, before: int, a
 
 
 def _same_amounts(window: Window[int], size: int) -> Pads:
-    before, after = pads_for(readings.SAME, window, size) or (0, 0)
+    before, after = same_pads(window._replace(size=size))
     return before, max(after, 0)
 
 

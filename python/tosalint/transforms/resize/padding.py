@@ -5,36 +5,24 @@ TOSA needs strides that divide exactly, so an exporter shortens the end pad, or 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
 from tosalint.graph.ops import Op, Value
 from tosalint.rules.tosa.axes import is_pool
-from tosalint.shapes.frameworks import tosa_window
-from tosalint.shapes.window import Window
-from tosalint.solver.forms import resolve
+from tosalint.shapes.window import Pads, Window, pads_for_steps, same_pads, steps_of
+from tosalint.solver.forms import numbers_of
 from tosalint.transforms.resize.model import Model, sizes_of
 from tosalint.transforms.resize.readings import CEIL, FIXED, FLOOR, SAME, SYMMETRIC, Reading
 from tosalint.transforms.resize.refusal import RefusalError
 
-Pads = tuple[int, int]
-"""Before and after; a negative second one cuts rows off the input."""
-
 _TENSORFLOW_MARKS = ("tf.entry_function", "tf_saved_model.exported_names")
 
 
-@lru_cache(maxsize=4096)
 def rounded(window: Window[int], ceil: bool = False) -> Pads | None:
-    """None if no window fits."""
-    size, kernel, stride, dilation, *pads = window
-    lists = (1, size, 1), [kernel], [stride], [dilation], pads
-    try:
-        found = tosa_window(*lists, ceil=ceil, drop_last_in_padding=ceil)
-    except ValueError:
-        return None
-    kept = found.slice_size[1] if found.slice_size else size
-    return found.pad[0], found.pad[1] - size + (kept or 0)
+    """None if no window fits, or none reaches the input."""
+    before, after = pads_for_steps(window, steps := steps_of(window, ceil, drop_last=True))
+    return (before, after) if steps >= 0 and window.size + min(after, 0) > 0 else None
 
 
 def pads_for(reading: Reading, window: Window[int], size: int) -> Pads | None:
@@ -42,9 +30,7 @@ def pads_for(reading: Reading, window: Window[int], size: int) -> Pads | None:
         return rounded(window._replace(size=size, after=max(window.after, 0)))
     if reading != SAME:
         return rounded(window._replace(size=size, after=window.before), reading == CEIL)
-    steps = (size - 1) // window.stride
-    total = steps * window.stride - window._replace(size=size, before=0, after=0).span()
-    return max(total, 0) // 2, total - max(total, 0) // 2
+    return same_pads(window._replace(size=size))
 
 
 class Sliding(NamedTuple):
@@ -126,8 +112,7 @@ class PaddingStyle:
     def _read(self, op: Op) -> Sliding:
         site, windows, has_pad_op = self._model.sites[op], [], False
         for index, axis in enumerate(site.axes, 1):
-            fields = [size for size in map(resolve, axis.window) if isinstance(size, int)]
-            if len(fields) < len(axis.window):
+            if not (fields := numbers_of(axis.window)):
                 raise RefusalError(op, "has a window that is only known when the model runs")
             cut, is_padded = self._cut(op, index, window := Window(*fields))
             for step in self._leading_to(op.operands[0], index):

@@ -1,12 +1,12 @@
 """Convolutions and pools at a new size."""
 
 from tosalint.graph.ops import Op
-from tosalint.shapes.window import Window, positions, refit
+from tosalint.shapes.window import Pads, Window, pad_and_cut, positions, steps_of
 from tosalint.solver.forms import resolve
 from tosalint.transforms.resize import readings
 from tosalint.transforms.resize.extents import Extent, Factor, Shape, new_sizes, unchanged
 from tosalint.transforms.resize.model import sizes_of
-from tosalint.transforms.resize.padding import Pads, Sliding, pads_for, spans, uneven_pads
+from tosalint.transforms.resize.padding import Sliding, pads_for, spans, uneven_pads
 from tosalint.transforms.resize.propagation import Propagation
 from tosalint.transforms.resize.readings import Reading
 from tosalint.transforms.resize.refusal import RefusalError, UnknownError
@@ -39,11 +39,11 @@ def window(run: Propagation, op: Op) -> Shape:
     pads, outputs, flat, kept = _new_pads(run, op, sliding, spatial), [], [], []
     for index, (old, extent) in enumerate(zip(sliding.windows, spatial, strict=True)):
         before, end = pads.get(index, (old.before, max(old.after, 0)))
-        after, cut = refit(0, -end)
+        after, cut = pad_and_cut(end)
         new = old._replace(size=extent.new - cut, before=before, after=after)
         flat += [before, after]
         kept.append(new.size)
-        size = positions(new.span() // new.stride)
+        size = positions(steps_of(new))
         if old.stride == 1 and old_sizes[index] == extent.old:
             outputs.append(extent)
         else:
