@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal
 
-from tosalint.graph.attributes import Attribute, Signature
+from tosalint.graph.attributes import Attribute, Signature, SymbolName
 from tosalint.graph.types import Type
 
 MAX_RANK = 64
@@ -127,6 +127,12 @@ class Op:
         return name if isinstance(name, str) else None
 
     @property
+    def variable(self) -> str:
+        """The name of the variable that it declares, reads or writes."""
+        name = self.attributes.get("name", self.symbol)
+        return name.name if isinstance(name, SymbolName) else str(name)
+
+    @property
     def is_function(self) -> bool:
         return self.template.name in RETURN_OF and not self.template.is_unread
 
@@ -139,6 +145,10 @@ class Op:
     def blocks(self) -> Iterator[Block]:
         for region in self.regions:
             yield from region
+
+    def defined(self) -> list[Value]:
+        """Its results, and the arguments of its blocks."""
+        return [*self.results, *(value for block in self.blocks() for value in block.arguments)]
 
     def children(self) -> list[Op]:
         return list(chain.from_iterable(block.ops for block in self.blocks()))

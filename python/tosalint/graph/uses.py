@@ -30,3 +30,10 @@ class Uses:
     def add_all(self, op: Op) -> None:
         for position, value in enumerate(op.operands):
             self.add(value, (op, position))
+
+
+def outer_values(op: Op) -> list[Value]:
+    """Those that the ops in its regions use, but do not make."""
+    ops = op.walk()
+    own = {*ops, *(block for inner in ops for block in inner.blocks())}
+    return [value for inner in ops[1:] for value in inner.operands if value.owner not in own]

@@ -9,8 +9,9 @@ from tosalint.analysis.frames import by_owner, reachable
 from tosalint.analysis.result import Result
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Elements
-from tosalint.graph.ops import MODULE, Block, Op
+from tosalint.graph.ops import MODULE, Op
 from tosalint.graph.types import TensorType
+from tosalint.graph.uses import outer_values
 from tosalint.rules.core import combinations
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.facts import Shape, Tensor
@@ -119,15 +120,6 @@ def _of_site(site: Site, rule: Description) -> Iterator[Requirement]:
             )
 
 
-def _uses_outer_values(op: Op) -> bool:
-    inner = op.walk()
-    owners: set[Op | Block | None] = {
-        *inner,
-        *(block for found in inner for block in found.blocks()),
-    }
-    return any(value.owner not in owners for found in inner[1:] for value in found.operands)
-
-
 class _Gatherer:
     def __init__(self, result: Result) -> None:
         self._registry = result.registry
@@ -180,7 +172,7 @@ class _Gatherer:
                     )
         if op.regions:
             found += _within(Limit("the depth of nesting", depth + 1, "MAX_NESTING"))
-            if _uses_outer_values(op):
+            if outer_values(op):
                 cause = "a region that is not isolated from above"
                 found.append(_impossible(f"has {cause}", cause, _PASS_IN))
         return found

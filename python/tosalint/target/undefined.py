@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.codes import Code
-from tosalint.graph.attributes import SymbolName
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
 from tosalint.rules.tosa.same_shape import SLOPE
@@ -38,18 +37,13 @@ def _steep_tables(ops: list[Op]) -> Iterator[Finding]:
                 break
 
 
-def _variable(op: Op) -> object:
-    name = op.attributes.get("name", op.attributes.get("sym_name"))
-    return name.name if isinstance(name, SymbolName) else str(name)
-
-
 def _unwritten_reads(ops: list[Op]) -> Iterator[Finding]:
     declared = [op for op in ops if op.name == "tosa.variable"]
     writers = [op for op in ops if op.name == "tosa.variable_write"]
     writers += [op for op in declared if "initial_value" in op.attributes]
-    empty = {*map(_variable, declared)} - {*map(_variable, writers)}
+    empty = {op.variable for op in declared} - {op.variable for op in writers}
     for op in ops:
-        if op.name == "tosa.variable_read" and _variable(op) in empty:
-            message = f"reads @{_variable(op)}, which has no initial value and is never written"
+        if op.name == "tosa.variable_read" and op.variable in empty:
+            message = f"reads @{op.variable}, which has no initial value and is never written"
             help = "give the variable an initial value"
             yield Finding(op, Code.UNDEFINED_RESULT, message, help=help, cause="an empty variable")

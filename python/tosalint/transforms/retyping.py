@@ -1,22 +1,16 @@
 """Gives every tensor of some element types another."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from tosalint.graph.attributes import Attribute, Elements, Number, Signature
 from tosalint.graph.numbers import Scalar
-from tosalint.graph.ops import Op, Value
+from tosalint.graph.ops import Op
 from tosalint.graph.types import Element, OtherType, TensorType, Type, element_named
 from tosalint.rewrite.rewriter import Rewriter
 
 Change = Callable[[Element], Element]
 Convert = Callable[[Op, Number | Elements, Element], Sequence[Scalar] | None]
 """The numbers of an op's attribute in the new type; None if they were elided."""
-
-
-def values_of(op: Op) -> Iterator[Value]:
-    yield from op.results
-    for block in op.blocks():
-        yield from block.arguments
 
 
 def retype_elements(rewriter: Rewriter, change: Change, convert: Convert) -> list[Op]:
@@ -48,7 +42,7 @@ def retype_elements(rewriter: Rewriter, change: Change, convert: Convert) -> lis
         return value
 
     ops, touched = rewriter.walk(), []
-    types = {v: new for op in ops for v in values_of(op) if (new := new_type(v.type)) != v.type}
+    types = {v: new for op in ops for v in op.defined() if (new := new_type(v.type)) != v.type}
     for op in ops:
         changes = {
             name: changed
@@ -57,7 +51,7 @@ def retype_elements(rewriter: Rewriter, change: Change, convert: Convert) -> lis
         }
         if changes:
             rewriter.respell(op, op.name, None, {**op.attributes, **changes})
-        if changes or not types.keys().isdisjoint([*values_of(op), *op.operands]):
+        if changes or not types.keys().isdisjoint([*op.defined(), *op.operands]):
             touched.append(op)
     for value, written in types.items():
         rewriter.retype(value, written)

@@ -36,8 +36,7 @@ def _obstacle(op: Op, message: str, cause: str, help: str) -> Finding:
 
 def _too_wide(op: Op) -> int | None:
     """A dim, or a number of a list such as a stride, that does not fit in the format's 32 bits."""
-    values = [*op.results, *(value for block in op.blocks() for value in block.arguments)]
-    found = [dim or 0 for value in values for dim in dims_of(value.type) or ()]
+    found = [dim or 0 for value in op.defined() for dim in dims_of(value.type) or ()]
     for name, value in op.attributes.items() if op.dialect == "tosa" else ():
         if isinstance(value, Integers):
             found += value.values

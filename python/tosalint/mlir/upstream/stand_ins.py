@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from tosalint.graph.attributes import Number
 from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.graph.types import UNKNOWN
+from tosalint.graph.uses import outer_values
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.parse import ParseError, parse_unverified
 from tosalint.mlir.upstream.wording import OTHER_TYPE
@@ -125,10 +126,9 @@ class StandIns(Printer):
 
     def _inside(self, op: Op, depth: int) -> None:
         """In a module of its own before all else, as the op may use the outer names anew."""
-        ops, before, start = op.walk(), self._rebound, len(self._lines)
-        self.uprooted.update(ops)
-        own = {None, *ops, *(block for inner in ops for block in inner.blocks())}
-        outer = [v for inner in ops[1:] for v in inner.operands if v.owner not in own]
+        before, start = self._rebound, len(self._lines)
+        self.uprooted.update(op.walk())
+        outer = [value for value in outer_values(op) if value.owner]
         # What looks like an operand of an opaque op may be an argument of its region.
         doubtful = set(op.operands) if op.template.is_unread else ()
         self._rebound = before | {v: op for v in outer if v in doubtful or not self._is_typed(v)}

@@ -13,7 +13,7 @@ from tosalint.transforms.resize.batch_tensors import BatchTensors
 from tosalint.transforms.resize.constants import MOST_ELEMENTS
 from tosalint.transforms.resize.model import Model, Sizes, axis_of, body_of, sizes_of
 from tosalint.transforms.resize.refusal import RefusalError
-from tosalint.transforms.resize.samples import batched, condition_of, variable_of
+from tosalint.transforms.resize.samples import batched, condition_of
 
 _MOST_RANK = 6
 """That of the level 8K. To stay within it, dims are merged where the batch needs an axis."""
@@ -124,7 +124,7 @@ class _Batcher:
             self._rewriter.set_operand(op, 0, anyone)
 
     def _state(self, op: Op) -> None:
-        if variable_of(op) in self._varying:
+        if op.variable in self._varying:
             self._folded(op)
 
     def _variable(self, op: Op) -> None:

@@ -3,17 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from tosalint.graph.attributes import SymbolName
 from tosalint.graph.ops import Op, Value
 from tosalint.transforms.resize.model import Model, body_of
 
 Holder = Value | str
 """A value, or the name of a variable."""
-
-
-def variable_of(op: Op) -> str:
-    name = op.attributes["name"]
-    return name.name if isinstance(name, SymbolName) else str(name)
 
 
 def condition_of(model: Model, op: Op) -> Value | None:
@@ -41,7 +35,7 @@ def _links(model: Model, op: Op) -> Iterator[tuple[Holder, Holder]]:
         for block in blocks:
             yield from zip(op.results, block.arguments, strict=True)
     elif kind == "state":
-        yield (op.operands[0], variable_of(op)) if op.operands else (variable_of(op), op.results[0])
+        yield (op.operands[0], op.variable) if op.operands else (op.variable, op.results[0])
     else:
         yield from ((operand, result) for operand in op.operands for result in op.results)
 
