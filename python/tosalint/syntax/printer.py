@@ -102,7 +102,7 @@ class Printer:
         return f" {old.location or self._locate(old.offset)}" if self._locate else ""
 
     def _generic(self, op: Op, depth: int) -> None:
-        key = op.template, *(id(value.type) for value in op.operands)
+        key = op.template, *(value.type for value in op.operands)
         if key not in self._ends:
             self._ends[key] = generic_ends(op, [])
         head, tail = self._ends[key]

@@ -11,7 +11,6 @@ from tosalint.diagnostics.position import Excerpt, Position
 from tosalint.graph.ops import Syntax
 from tosalint.syntax.weights import GAP, Weights
 
-_FEW = 8
 _EXCERPT_WIDTH = 100
 _EXCERPT_LEAD = 30
 _TOKEN = re.compile(r'"[\w.]{1,60}"|[%@#!^]?[\w.$]{1,60}')
@@ -46,7 +45,6 @@ class Source:
         """The file's first bytes, which tell its format and encoding."""
         self.converted_to: Syntax | None = None
         """For a binary file, the syntax that its producer reads."""
-        self._questions = 0
 
     def __enter__(self) -> "Source":
         return self
@@ -80,16 +78,12 @@ class Source:
         return [gap.start() for gap in gaps], [0, *accumulate(extras)]
 
     def line_of(self, offset: int) -> int:
-        self._questions += 1
-        if self._questions < _FEW:  # counting is quicker than an index of all lines
-            return self.text.count("\n", 0, offset) + 1
         return bisect_right(self._line_starts, offset)
 
     def _place(self, offset: int) -> tuple[int, int, int]:
         """The line, the column, and where the line starts."""
         line, (places, extras) = self.line_of(offset), self._gaps
-        is_counted = self._questions < _FEW
-        start = self.text.rfind("\n", 0, offset) + 1 if is_counted else self._line_starts[line - 1]
+        start = self._line_starts[line - 1]
         skipped = extras[bisect_left(places, offset)] - extras[bisect_left(places, start)]
         return line, offset - start + skipped + 1, start
 

@@ -1,7 +1,6 @@
 """The element types that the specification has for an op, and what a target needs for each."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 
@@ -52,6 +51,3 @@ class TypeTable:
                 spelled = tuple(row[len(self.modes)] if cell == "=" else cell for cell in row)
                 rows.setdefault(spelled, []).append(frozenset(needs.split()))
         return rows
-
-    def starting_with(self, entries: Sequence[str]) -> list[Row]:
-        return [row for row in self.rows if row[: len(entries)] == tuple(entries)]
