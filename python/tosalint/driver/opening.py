@@ -33,7 +33,7 @@ def open_piece(piece: Piece, settings: Settings | None = None) -> Opened:
     return document, driver
 
 
-def _filled(source: Source) -> list[Piece]:
+def filled_pieces(source: Source) -> list[Piece]:
     pieces = split(source, "between ops")
     return [piece for piece in pieces if not piece.is_blank] or pieces[:1]
 
@@ -44,7 +44,7 @@ def require_one(source: Source, count: int, reason: str) -> None:
 
 
 def open_pieces(source: Source, settings: Settings) -> list[Opened]:
-    pieces = _filled(source)
+    pieces = filled_pieces(source)
     if settings.input_shapes:
         require_one(source, len(pieces), "an input shape is for one")
     return [open_piece(piece, settings) for piece in pieces]
@@ -54,7 +54,7 @@ def open_pieces(source: Source, settings: Settings) -> list[Opened]:
 def open_module(path: str, settings: Settings | None = None) -> Iterator[Opened]:
     """For the commands that work on one module."""
     with read_source(path) as source:
-        pieces = _filled(source)
+        pieces = filled_pieces(source)
         require_one(source, len(pieces), "this takes one")
         yield open_piece(pieces[0], settings)
 

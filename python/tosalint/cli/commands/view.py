@@ -11,9 +11,9 @@ from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.documents.files import read_source
 from tosalint.driver.documents.text import TextDocument
 from tosalint.driver.driver import Driver
-from tosalint.driver.opening import in_order
+from tosalint.driver.opening import filled_pieces, in_order
 from tosalint.driver.settings.registries import registry_for
-from tosalint.syntax.pieces import Piece, split
+from tosalint.syntax.pieces import Piece
 from tosalint.syntax.source import Source
 from tosalint.view.dot import as_dot, as_svg
 from tosalint.view.page import as_page
@@ -23,8 +23,7 @@ _WRITERS = {".html": as_page, ".svg": as_svg, ".dot": as_dot}
 
 
 def _piece(source: Source, line: int | None) -> Piece:
-    pieces = split(source, "between ops")
-    filled = [piece for piece in pieces if not piece.is_blank] or pieces
+    filled = filled_pieces(source)
     if len(filled) > 1 and line is None:
         count = f"{len(filled)} modules or IR dumps"
         raise RequestError(f"{source.name} holds {count}; choose one with --line=N")
