@@ -15,8 +15,8 @@ def _steps(axis: Axis, ceil: bool, drop_last_in_padding: bool) -> int | None:
         padded = window.size + axis.before + axis.after
         raise ValueError(
             f"no window fits along axis {axis.number}: filter size {axis.kernel} with dilation "
-            f"{axis.dilation} needs {padded - window.span()} elements, but input size {axis.size} with "
-            f"paddings {axis.before} and {axis.after} has {padded}"
+            f"{axis.dilation} needs {padded - window.span()} elements, but input size "
+            f"{axis.size} with paddings {axis.before} and {axis.after} has {padded}"
         )
     return steps
 
