@@ -91,7 +91,7 @@ def _gives(site: Site, sizes: list[int], kernel: list[int], result: Sequence[int
     return all(
         size == window.transposed_size()
         if transposed
-        else size in (positions(steps_of(window, ceil)) for ceil in (False, True))
+        else size in [positions(steps_of(window, ceil)) for ceil in (False, True)]
         for window, size in zip(windows, result, strict=True)
     )
 
