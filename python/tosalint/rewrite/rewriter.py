@@ -155,10 +155,12 @@ class Rewriter:
         """At the end, if it has no user and no effect. So does any op that loses its last user."""
         self._draft.maybe_dead.append(self.current(op))
 
-    def erase_dead(self) -> None:
-        """Now, and also the ops that never had a user."""
-        self._draft.maybe_dead += (op for op in self.walk() if op.results)
+    def erase_dead(self) -> list[Op]:
+        """Now, and also the ops that never had a user. Gives what is gone."""
+        ops = [op for op in self.walk() if op.results]
+        self._draft.maybe_dead += ops
         self._draft.drop_dead()
+        return [op for op in ops if op in self._draft.erased]
 
     def update(self, op: Op, **changes: Any) -> bool:
         """Set operands and attributes by name, and tell whether that is a change.
