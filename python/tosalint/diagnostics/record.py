@@ -41,6 +41,11 @@ class Note(_Located):
     """A cause of a diagnostic, such as the op that a size came from."""
 
 
+def note_line(note: Note) -> str:
+    """For a note that stands by itself."""
+    return headline(position_of(note), "note", note.message, False)
+
+
 @dataclass(frozen=True)
 class Diagnostic(_Located):
     """One fault. `str()` gives the text that the commands print."""

@@ -15,7 +15,7 @@ from tosalint.rules.users.rule import Rule
 from tosalint.transforms.resize.readings import Choices
 from tosalint.transforms.strides import check_padding
 
-__all__ = ["FixStrides", "InferShapes", "Resize", "Specialize", "Verify", "pipeline"]
+__all__ = ["FixStrides", "InferShapes", "Resize", "Simplify", "Specialize", "Verify", "pipeline"]
 
 
 class InferShapes(Pass):
@@ -73,17 +73,37 @@ class Resize(Pass):
         padding: str | None = None,
         pooling: str | None = None,
         assume: str | None = None,
+        verify: bool = True,
         rules: Iterable[Rule] = (),
     ) -> None:
         super().__init__("tosalint-resize", rules)
         Choices.parse(padding, pooling, assume)  # a wrong word is an error here, not in the run
         self._shapes, self._function = functions.checked_shapes(input_shapes), function
         self._choices = {"padding": padding, "pooling": pooling, "assume": assume}
+        self._verify = verify
 
     def _run(self, op: Mlir) -> Report:
         return functions.resize(
-            op, self._shapes, self._function, rules=self._rules, **self._choices
+            op,
+            self._shapes,
+            self._function,
+            verify=self._verify,
+            rules=self._rules,
+            **self._choices,
         )
+
+
+class Simplify(Pass):
+    """See `tosalint.simplify`."""
+
+    def __init__(
+        self, *, exact: bool = False, verify: bool = True, rules: Iterable[Rule] = ()
+    ) -> None:
+        super().__init__("tosalint-simplify", rules)
+        self._exact, self._verify = exact, verify
+
+    def _run(self, op: Mlir) -> Report:
+        return functions.simplify(op, exact=self._exact, verify=self._verify, rules=self._rules)
 
 
 class FixStrides(Pass):

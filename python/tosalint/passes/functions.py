@@ -27,6 +27,7 @@ from tosalint.transforms.strides import check_padding, repair_strides
 
 if TYPE_CHECKING:
     from tosalint.transforms.resize.steps import ResizeReport
+    from tosalint.transforms.simplify.steps import SimplifyReport
 
 InputShapes = Mapping[int, Iterable[SupportsIndex | None]]
 
@@ -121,6 +122,7 @@ def resize(
     padding: str | None = None,
     pooling: str | None = None,
     assume: str | None = None,
+    verify: bool = True,
     rules: Iterable[Rule] = (),
 ) -> "ResizeReport":
     """Move a static function to other input sizes, or change nothing and report what is in the way.
@@ -131,7 +133,23 @@ def resize(
     from tosalint.transforms.resize import steps
 
     choices = Choices.parse(padding, pooling, assume)
-    return steps.resize(driver_for(module, rules), checked_shapes(input_shapes), function, choices)
+    return steps.resize(
+        driver_for(module, rules), checked_shapes(input_shapes), function, choices, verify=verify
+    )
+
+
+def simplify(
+    module: Mlir, *, exact: bool = False, verify: bool = True, rules: Iterable[Rule] = ()
+) -> "SimplifyReport":
+    """Compute the same values with fewer ops, or change nothing and report an error.
+
+    `exact` folds no scale or shift into a convolution, and `verify` compares the result with the
+    original first. The report has the `changes`, and `notes` on what could not be compared.
+    """
+    from tosalint.transforms.self_check.request import SelfCheck
+    from tosalint.transforms.simplify import steps
+
+    return steps.simplify(driver_for(module, rules), exact, SelfCheck(verify))
 
 
 def fix_strides(module: Mlir, *, padding: str | None = None, rules: Iterable[Rule] = ()) -> Report:

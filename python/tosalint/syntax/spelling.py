@@ -12,8 +12,10 @@ from tosalint.graph.types import OtherType, ShapeType, TensorType
 from tosalint.syntax.cursor import WORD
 from tosalint.syntax.literals import spell_scalar
 from tosalint.syntax.types import spell_signature
+from tosalint.syntax.weights import Data, Weights
 
 _MOST_LISTED = 100
+_MOST_HELD = 4096
 _WORD = re.compile(WORD)
 
 
@@ -43,6 +45,20 @@ def _spell_elements(elements: Elements) -> str:
         for dim in filter(None, reversed(dims or ())):
             items = [f"[{', '.join(items[at : at + dim])}]" for at in range(0, len(items), dim)]
     return f"dense<{''.join(items)}> : {elements.type.text}"
+
+
+def spell_with_gaps(template: Template, weights: Weights) -> None:
+    """Settle the text of its new large constants, so that their digits are never in memory."""
+    for name, value in template.attributes.items():
+        if (
+            isinstance(value, Elements)
+            and name not in template.spelled
+            and value.count > _MOST_HELD
+        ):
+            raw = value.raw() if value.type.element.bits > 1 else None
+            if isinstance(raw, Data) and len(raw) > _MOST_HELD:
+                text = f'dense<"0x{weights.gap_for(raw)}"> : {value.type.text}'
+                template.spelled = {**template.spelled, name: text}
 
 
 def spell_attribute(value: Attribute) -> str:

@@ -1,11 +1,14 @@
 """The bulk of each hex weight stays on disk. The text has a gap with its number instead."""
 
 import re
+from binascii import hexlify
 from collections.abc import Iterator
 from typing import IO
 
 CHUNK = 1 << 18
 GAP = re.compile(r"\0(\d{1,9})\0")
+
+Data = bytes | bytearray | memoryview
 
 
 class Weights:
@@ -14,6 +17,7 @@ class Weights:
         self._file, self._is_copy = file, file is None
         self._places: dict[str, list[int]] = {}
         self._last = [0, 0]
+        self._added: dict[str, Data] = {}
 
     def __bool__(self) -> bool:
         return bool(self._places)
@@ -35,6 +39,12 @@ class Weights:
         self._last = self._places[number] = [offset, 0]
         return f"\0{number}\0".encode()
 
+    def gap_for(self, data: Data) -> str:
+        """For the bytes of a new constant, which become digits only as they are written."""
+        number = str(len(self._places))
+        self._places[number], self._added[number] = [0, 2 * len(data)], data
+        return f"\0{number}\0"
+
     def widen_gap(self, digits: memoryview) -> None:
         self._last[1] += len(digits)
         if self._is_copy and self._file:
@@ -48,13 +58,21 @@ class Weights:
     def refilled(self, text: str) -> Iterator[bytes]:
         at = 0
         for gap in GAP.finditer(text) if self._places else ():
-            if self._file and gap[1] in self._places:
+            if gap[1] in self._places:
                 yield text[at : gap.start()].encode(errors="surrogateescape")
-                (start, length), at = self._places[gap[1]], gap.end()
-                for offset in range(start, start + length, CHUNK):
-                    self._file.seek(offset)
-                    size = min(CHUNK, start + length - offset)
-                    if len(digits := self._file.read(size)) < size:
-                        raise OSError(0, "the input file changed while it was in use")
-                    yield digits
+                yield from self._digits(gap[1])
+                at = gap.end()
         yield text[at:].encode(errors="surrogateescape")
+
+    def _digits(self, number: str) -> Iterator[bytes]:
+        start, length = self._places[number]
+        if number in self._added:
+            data = memoryview(self._added[number])
+            yield from (hexlify(data[at : at + CHUNK]).upper() for at in range(0, len(data), CHUNK))
+        elif self._file:
+            for offset in range(start, start + length, CHUNK):
+                self._file.seek(offset)
+                size = min(CHUNK, start + length - offset)
+                if len(digits := self._file.read(size)) < size:
+                    raise OSError(0, "the input file changed while it was in use")
+                yield digits

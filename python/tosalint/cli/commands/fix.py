@@ -10,13 +10,14 @@ from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
-from tosalint.diagnostics.record import Diagnostic
+from tosalint.diagnostics.record import Diagnostic, note_line
 from tosalint.diagnostics.text import counted
 from tosalint.driver.documents.files import read_source
 from tosalint.driver.driver import Driver
 from tosalint.driver.opening import check_pieces, check_source, open_pieces
 from tosalint.syntax.streaming import read_text
 from tosalint.transforms.fit.steps import fit
+from tosalint.transforms.self_check.request import SelfCheck
 from tosalint.transforms.specialize import settle
 from tosalint.transforms.strides import repair_strides
 
@@ -27,7 +28,7 @@ class _Change(NamedTuple):
     is_lossy: bool = False
 
 
-def _fixed(driver: Driver) -> Iterator[_Change]:
+def _fixed(driver: Driver, options: Namespace) -> Iterator[_Change]:
     """Makes the changes."""
     document, settings = driver.document, driver.settings
     if document.is_old:
@@ -38,9 +39,13 @@ def _fixed(driver: Driver) -> Iterator[_Change]:
         yield _Change(f"{document.position(site.op)}: fixed '{site.op.name}': {edit}", 1)
     if settings.input_shapes:
         settle(driver, settings.function)
-    for what, ops, caveat in fit(driver, settings.target):
+    if not settings.target:
+        return
+    changes, notes = fit(driver, settings.target, SelfCheck())
+    for what, ops, caveat in changes:
         line = f"{document.position(ops[0])}: {what} in {counted(len(ops), 'op')}"
         yield _Change(f"{line}; {caveat}" if caveat else line, len(ops), bool(caveat))
+    yield from (_Change(note_line(note), 0) for note in notes)
 
 
 def _unfixed(errors: list[Diagnostic]) -> str:
@@ -52,7 +57,7 @@ def run(options: Namespace) -> int:
     with read_source(options.file) as source:
         check_destination(options)
         opened = open_pieces(source, settings)
-        changes = [change for _, driver in opened for change in _fixed(driver)]
+        changes = [change for _, driver in opened for change in _fixed(driver, options)]
         rewritten = Rewritten(source, opened)
         is_binary = bool(rewritten.kind(options))
         # The errors that are left stand at the lines of the new text.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tosalint.diagnostics.errors import raise_for_errors
+from tosalint.diagnostics.record import Note
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
 from tosalint.rewrite.rewriter import Rewriter
@@ -12,6 +13,7 @@ from tosalint.transforms.checked import Checked
 from tosalint.transforms.fit import plain_forms
 from tosalint.transforms.fit.narrowing import narrow
 from tosalint.transforms.fit.powers import define_power
+from tosalint.transforms.self_check.request import SelfCheck
 from tosalint.transforms.wildcards import write_known_sizes
 
 _NARROWING = {
@@ -27,11 +29,11 @@ class Change(NamedTuple):
     """What the change loses."""
 
 
-def fit(model: Checked, choice: Choice | None) -> list[Change]:
-    """A model with errors stays as it is. Raises DiagnosticError."""
+def fit(model: Checked, choice: Choice | None, check: SelfCheck) -> tuple[list[Change], list[Note]]:
+    """Also gives the check's notes. A model with errors stays as it is. Raises DiagnosticError."""
     target = target_of(model.result.root, choice) if choice else None
     if target is None or model.errors():
-        return []
+        return [], []
     result, parts, caveats = model.result, target.parts, {}
     rewriter = Rewriter(result.root, result.registry, result.failed)
     write_known_sizes(rewriter, result)
@@ -49,5 +51,5 @@ def fit(model: Checked, choice: Choice | None) -> list[Change]:
         rewriter.apply([found])
     if DRAFT not in parts and "pro_int" in parts:
         rewriter.apply([plain_forms.cast_flag_through_byte])
-    raise_for_errors(model.commit(patch := rewriter.finish()))
-    return [Change(what, ops, caveats.get(what)) for what, ops in patch.notes.items()]
+    notes = check.commit(model, patch := rewriter.finish())
+    return [Change(what, ops, caveats.get(what)) for what, ops in patch.notes.items()], notes

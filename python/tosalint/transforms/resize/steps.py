@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from tosalint.analysis.entry import entry_function
 from tosalint.analysis.findings import Locator
-from tosalint.diagnostics.errors import RequestError
-from tosalint.diagnostics.record import Note, position_of
+from tosalint.diagnostics.errors import DiagnosticError, RequestError
+from tosalint.diagnostics.record import Note, note_line
 from tosalint.diagnostics.report import Report
-from tosalint.diagnostics.text import headline
 from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Dims, TensorType
@@ -22,6 +21,7 @@ from tosalint.transforms.resize.plan import Plan, changes_static_dim, planned
 from tosalint.transforms.resize.readings import Choices
 from tosalint.transforms.resize.refusal import RefusalError
 from tosalint.transforms.resize.upsampling import without_tables
+from tosalint.transforms.self_check.request import SelfCheck
 from tosalint.transforms.specialize import specialize
 
 _MOST_LINES = 8
@@ -33,15 +33,17 @@ class ResizeReport(Report):
     """Each kind of change or assumption, once, at the first op that it concerns."""
 
     def note_lines(self) -> list[str]:
-        return [headline(position_of(note), "note", note.message, False) for note in self.notes]
+        return [*map(note_line, self.notes)]
 
 
 class _Steps:
-    """Each raises RefusalError or QuestionsError."""
+    """Each raises RefusalError, QuestionsError or DiagnosticError."""
 
-    def __init__(self, checked: Checked, name: str | None) -> None:
+    def __init__(self, checked: Checked, name: str | None, verify: bool) -> None:
         self.trial, self._name = checked.trial(), name
+        self._check = SelfCheck(verify, function=name)
         self.notes: Notes = {}
+        self.uncompared: list[Note] = []
         self._model: Model | None = None
 
     @property
@@ -71,11 +73,13 @@ class _Steps:
             self._apply(size_change.with_sizes(self.model, plan.sized, choices, self._line))
         if not plan.batched:
             return
+        before = self.trial.result
         if plan.old_batch > 1:
             request = plan.at_batch(plan.batch or 1)
             self._apply(size_change.with_batch(self.model, request, must_lead=plan.batch is None))
         if plan.old_batch == 1 or plan.batch is None:
             self._stack(plan)
+        self.uncompared = self._check.compare(self.trial, before, self.trial.result, plan.batched)
 
     def _stack(self, plan: Plan) -> None:
         done: set[Op] = set()
@@ -109,7 +113,12 @@ def _note(text: str, ops: list[Op], document: Locator) -> Note:
 
 
 def resize(
-    checked: Checked, shapes: Mapping[int, Dims], name: str | None, choices: Choices
+    checked: Checked,
+    shapes: Mapping[int, Dims],
+    name: str | None,
+    choices: Choices,
+    *,
+    verify: bool = True,
 ) -> ResizeReport:
     """Changes nothing if there is an error. Raises RequestError for a bad request."""
     if not shapes:
@@ -119,7 +128,7 @@ def resize(
     function = entry_function(checked.result.root, name)
     if not changes_static_dim(function, shapes):
         return ResizeReport(tuple(specialize(checked, shapes, name)))
-    plan, steps = planned(function, shapes), _Steps(checked, name)
+    plan, steps = planned(function, shapes), _Steps(checked, name, verify)
     try:
         if not _is_static(steps.model):
             report = Report(tuple(specialize(steps.trial, plan.old, name)))
@@ -128,10 +137,12 @@ def resize(
         steps.run(plan, choices)
     except RefusalError as refusal:
         return ResizeReport(tuple(checked.document.diagnostics([refusal.finding])))
+    except DiagnosticError as mismatch:
+        return ResizeReport(tuple(mismatch.diagnostics))
     except QuestionsError as error:
         findings = [question.finding() for question in error.questions]
         return ResizeReport(tuple(checked.document.diagnostics(findings)))
     notes = tuple(_note(text, ops, checked.document) for text, ops in steps.notes.items())
     if errors := checked.commit(Patch(steps.trial.result.root, steps.notes)):
         return ResizeReport(tuple(errors))
-    return ResizeReport(notes=notes)
+    return ResizeReport(notes=(*notes, *steps.uncompared))

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from operator import methodcaller
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tosalint.graph.types import ShapeType, TensorType, dims_of
 from tosalint.rewrite.builder import Builder
 from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.rules.core.description import Description
+from tosalint.transforms.self_check.elided import Rearranged
 from tosalint.transforms.simplify.data import SMALL, array_of, is_elided, is_splat, static_dims
 
 _FOLDED = "folded constants"
@@ -55,7 +57,11 @@ def rearrange_elided(op: Op, rewriter: Rewriter) -> None:
     old, written = constant_of(op.operands[0]), op.results[0].type
     if old and is_elided(op.operands[0]) and _can_be_constant(op.results[0]):
         assert isinstance(written, TensorType)
-        elided = Elements(old.type.with_dims(written.dims), lambda: None, True, lambda: True)
+        maker, perms = op.operands[0].maker, rewriter.entries(op, "perms")
+        dims = static_dims(op.results[0])
+        view = methodcaller("transpose", perms) if perms else methodcaller("reshape", dims)
+        assert maker
+        elided = Rearranged(old.type.with_dims(dims), maker, view)
         rewriter.note(_FOLDED, op)
         rewriter.replace(op, rewriter.before(op).const(elided, written.element))
 

@@ -21,7 +21,9 @@ def choose_layouts(rewriter: Rewriter) -> None:
     transposed = {_element(op.operands[0]) for op in ops if is_plain_transpose(op, rewriter)}
     if not transposed:
         return
-    transposed.update(tabled_types(rewriter.registry.descriptions["tosa.transpose"].types, "input", ()))
+    transposed.update(
+        tabled_types(rewriter.registry.descriptions["tosa.transpose"].types, "input", ())
+    )
     missing = _made_from_missing_weights(ops)
     tensors: dict[Value, Tensor] = {}
 

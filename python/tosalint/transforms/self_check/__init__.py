@@ -1,0 +1,1 @@
+"""How a rewrite that should keep the values finds out that it has, before it is written."""
