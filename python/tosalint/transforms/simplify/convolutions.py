@@ -121,7 +121,7 @@ def _peaks(op: Op) -> Array | None:
     if is_splat(weights):
         return np.abs(weights.flat[:1].astype(np.float64))
     others = (0, 1) if op.name == _DEPTHWISE else tuple(range(1, weights.ndim))
-    return np.maximum(weights.max(others), -weights.min(others)).ravel().astype(np.float64)
+    return np.asarray(np.maximum(weights.max(others), -weights.min(others)), np.float64).ravel()
 
 
 def _can_scale(weight: Value, peaks: Array | None, scale: Array) -> bool:

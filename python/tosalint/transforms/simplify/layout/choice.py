@@ -57,7 +57,7 @@ class Tensor(NamedTuple):
 
 def best_layouts(tensors: Sequence[Tensor]) -> dict[Mover, Perms]:
     """Of the movers that should change."""
-    chosen = {}
+    chosen: dict[Mover, Perms] = {}
     for group, aligned, offers in _groups(tensors):
         layouts = first = {mover: in_order(mover.rank) for mover in aligned}
         cost = _cost(group, layouts)
