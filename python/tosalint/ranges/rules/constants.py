@@ -1,0 +1,12 @@
+"""const. A custom op can give any value of its type."""
+
+from tosalint.ranges.interval import Interval, exactly
+from tosalint.ranges.step import Step, rules
+
+
+def constant(step: Step) -> Interval:
+    """The kernel refuses elided data."""
+    return exactly(step.kernel())
+
+
+RULES = rules(const=constant, custom=Step.anything)
