@@ -4,7 +4,9 @@ import errno
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import IO
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.progress import stage
@@ -19,14 +21,57 @@ def no_room(error: OSError) -> str:
     return f"{where} ({error.strerror}); set TMPDIR to another folder"
 
 
-def end_with_me(child: int, lifeline: int) -> None:
-    """The child holds this reading end of a pipe. Linux signals it when the other end closes."""
+def end_with_me(child: int, lifeline: int, number: int = signal.SIGTERM) -> None:
+    """The child holds this reading end of a pipe. Linux signals it when the other end closes.
+
+    A negative `child` is a process group.
+    """
     if sys.platform == "linux":
         import fcntl
 
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, child)
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGTERM)
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, number)
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def status_of(
+    command: Sequence[str], seconds: float, out: IO[bytes] | int, err: IO[bytes] | int
+) -> int | None:
+    """Run a program; None if it passes the time limit. Raises OSError if it cannot start.
+
+    All that it has started ends with it, or with this process.
+    """
+    from subprocess import DEVNULL, Popen, TimeoutExpired
+
+    lifeline, held = os.pipe()
+    kept = [lifeline] if sys.platform == "linux" else []
+    with (
+        open(lifeline, "rb"),
+        open(held, "wb"),
+        Popen(
+            command, stdin=DEVNULL, stdout=out, stderr=err, pass_fds=kept, start_new_session=True
+        ) as run,
+    ):
+        try:
+            if sys.platform == "linux":
+                with suppress(ProcessLookupError):
+                    end_with_me(-run.pid, lifeline, signal.SIGKILL)
+            return run.wait(seconds)
+        except TimeoutExpired:
+            return None
+        finally:
+            run.kill()
+            if sys.platform != "win32":
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(run.pid, signal.SIGKILL)
+
+
+def spell_status(status: int) -> str:
+    """How a program has ended."""
+    names = {known.value: known.name for known in signal.Signals}
+    if status < 0:
+        return f"ends with {names.get(-status, f'signal {-status}')}"
+    return f"exits with {status}"
 
 
 def complaint_of(command: list[str], folder: str) -> str | None:

@@ -93,7 +93,7 @@ def _retyped(text: str, place: Written, old: Type, new: Type) -> list[Edit]:
 
 def _arguments(op: Op, reader: Reader) -> Iterator[Edit]:
     for block, before in zip(op.blocks(), op.as_read.blocks(), strict=True):
-        if len(block.arguments) != len(before.arguments):
+        if [v.name for v in block.arguments] != [v.name for v in before.arguments]:
             raise NoPlaceError
         for value, earlier in zip(block.arguments, before.arguments, strict=True):
             place = reader.arguments[earlier].written
@@ -112,6 +112,8 @@ def _attributes(op: Op, statement: Statement, text: str) -> Iterator[Edit]:
         if value is before:
             continue
         if isinstance(value, Signature) and statement.returned_types is not None:
+            if len(statement.returned_types) != len(value.results):
+                raise NoPlaceError
             for written, result in zip(statement.returned_types, value.results, strict=True):
                 yield from _retyped(text, written, written.type, result)
         elif place is None:

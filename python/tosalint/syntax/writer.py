@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from tosalint.graph.ops import Block, Op, Syntax
+from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Syntax
 from tosalint.graph.recursion import descend
 from tosalint.syntax.cursor import COMMENT, STRING
+from tosalint.syntax.heads import spell_head
 from tosalint.syntax.reader import Reader
 from tosalint.syntax.source import Edit, edited
 from tosalint.syntax.spelling import generic_ends, spell_results, spell_tosa
@@ -19,9 +20,18 @@ _COMMENT_LINE = re.compile(r"[ \t]*//(?! -----)")
 
 class Writer:
     def __init__(
-        self, reader: Reader, syntax: Syntax, respell: Callable[[Op], bool] = lambda _: False
+        self,
+        reader: Reader,
+        syntax: Syntax,
+        respell: Callable[[Op], bool] = lambda _: False,
+        *,
+        is_part: bool = False,
     ) -> None:
-        """New ops are spelled in `syntax`, and so are those that `respell` picks."""
+        """New ops are spelled in `syntax`, and so are those that `respell` picks.
+
+        In a part of a model, the comments on an op go where the op goes.
+        """
+        self._is_part = is_part
         self._reader, self._text = reader, reader.text
         self._syntax, self._respell = syntax, respell
         self._names = Names(reader.text)
@@ -47,11 +57,17 @@ class Writer:
 
     def _respelled(self, op: Op, depth: int) -> list[Edit]:
         old = op.as_read
-        end, text = self._reader.statement(old).end, self._spelled(op, depth)
-        edits = [Edit(old.offset, end, text)]
-        if len(op.results) != len(old.results):
+        end = self._reader.statement(old).end
+        has_head = (op.is_function or op.name == MODULE) and op.template.form != "generic"
+        if has_head and (body := next(old.blocks(), None)) and not body.label:
+            edits = [Edit(old.offset, body.body, self._head(op))]
+            for block in op.blocks():
+                edits += descend(depth, self._block, block, depth + 1)
+        elif len(op.results) == len(old.results):
+            edits = [Edit(old.offset, end, self._spelled(op, depth))]
+        else:
             results = spell_results([self._names(value) for value in op.results])
-            edits = [Edit(old.start, end, results + text)]
+            edits = [Edit(old.start, end, results + self._spelled(op, depth))]
         # The comments inside the statement move above it.
         bodies = [(block.body, block.end) for block in old.blocks()]
         cuts = [old.offset, *(at for body in bodies for at in body), end]
@@ -61,6 +77,19 @@ class Writer:
                     line = f"{comment.rstrip()}\n{self._indent(old.start)}"
                     edits.append(Edit(old.start, old.start, line))
         return edits
+
+    def _head(self, op: Op) -> str:
+        old = op.as_read
+        places = {v.name: self._reader.arguments[v].location for v in next(old.blocks()).arguments}
+        arguments = [
+            (f"{self._names(value)}: {value.type.text}", places.get(value.name))
+            for value in next(op.blocks()).arguments
+        ]
+        return spell_head(op, op.name if old in self._dated else self._word(op), arguments)
+
+    def _word(self, op: Op) -> str:
+        """The op's name as it was written, which may lack the dialect."""
+        return self._text[slice(*self._reader.statement(op.as_read).name_span)]
 
     def _spelled(self, op: Op, depth: int) -> str:
         """From the op's name to its types."""
@@ -80,6 +109,10 @@ class Writer:
         ):
             types = ", ".join(value.type.text for value in op.operands)
             return f"{op.name} {', '.join(operands)} : {types}"
+        is_plain = op.template.form != "generic" and not (op.attributes or op.is_new)
+        if op.name in RETURN_OF.values() and is_plain:
+            types = ", ".join(value.type.text for value in op.operands)
+            return self._word(op) + (f" {', '.join(operands)} : {types}" if operands else "")
         head, tail = generic_ends(op, operands)
         regions = ("".join(self._block_text(b, depth) for b in region) for region in op.regions)
         return f"{head} ({{{'}, {'.join(regions)}}}){tail}" if op.regions else head + tail
@@ -112,7 +145,8 @@ class Writer:
     def _statement(self, op: Op, depth: int) -> str:
         old = op.as_read
         if not op.is_new:
-            return edited(self._text, self._op(op, depth), old.start, old.end)
+            start, end = self._with_comments(old) if self._is_part else (old.start, old.end)
+            return edited(self._text, self._op(op, depth), start, end).strip()
         location = f" {old.location}" if old.location else ""
         results = spell_results([self._names(value) for value in op.results])
         return f"{results}{self._spelled(op, depth)}{location}"
@@ -130,11 +164,17 @@ class Writer:
     def _before(self, op: Op, statements: Sequence[str]) -> Edit:
         if not self._starts_line(op):
             return Edit(op.start, op.start, "".join(f"{text} " for text in statements))
-        # The comments right above an op are about that op.
-        at, indent = self._line_start(op.start), self._indent(op.start)
+        at, indent = self._with_comments(op)[0], self._indent(op.start)
+        return Edit(at, at, "".join(f"{indent}{text}\n" for text in statements))
+
+    def _with_comments(self, op: Op) -> tuple[int, int]:
+        """The lines of an op, if it has them to itself. The comments right above are about it."""
+        if not self._starts_line(op):
+            return op.start, op.end
+        at, rest = self._line_start(op.start), _REST_OF_LINE.match(self._text, op.end)
         while at and _COMMENT_LINE.match(self._text, above := self._line_start(at - 1)):
             at = above
-        return Edit(at, at, "".join(f"{indent}{text}\n" for text in statements))
+        return at, rest.end() if rest and rest[2] else op.end
 
     def _behind(self, op: Op, statements: Sequence[str]) -> Edit:
         rest = _REST_OF_LINE.match(self._text, op.end)
@@ -143,7 +183,9 @@ class Writer:
 
     def _erased(self, op: Op) -> Iterator[Edit]:
         rest = _REST_OF_LINE.match(self._text, op.end)
-        if rest and rest[2] and not rest[1] and self._starts_line(op):
+        if self._is_part:
+            yield Edit(*self._with_comments(op), "")
+        elif rest and rest[2] and not rest[1] and self._starts_line(op):
             yield Edit(self._line_start(op.start), rest.end(), "")
         else:
             yield Edit(op.start, rest.start(1) if rest and rest[1] else op.end, "")

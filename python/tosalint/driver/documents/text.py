@@ -43,6 +43,11 @@ class TextDocument(Document):
         return self._root
 
     @property
+    def as_written(self) -> Op:
+        """The root before any commit, with old ops in their old form."""
+        return self._unchanged
+
+    @property
     def syntax(self) -> Syntax:
         """The one that the file's producer reads."""
         return self.piece.source.converted_to or self.reader.syntax
