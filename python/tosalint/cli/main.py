@@ -44,6 +44,11 @@ def _check(command: Parser) -> None:
     command.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
     strict = "fail on a warning too"
     command.add_argument("--error-on-warning", action=argparse.BooleanOptionalAction, help=strict)
+    # Two flags, as an optional value would swallow the path behind it.
+    expect = partial(command.add_argument, dest="expectations", action="store_const")
+    expect("--verify-diagnostics", const="all", help="compare with the expected-* comments")
+    lenient = "the same, but allow other diagnostics"
+    expect("--verify-diagnostics=only-expected", const="only-expected", help=lenient)
     command.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
     _target(command, "also check that this target allows the model")
 

@@ -35,5 +35,6 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         plugins=tuple(flags.get("plugin") or ()),
         input_shapes=shapes,
         function=flags.get("function"),
+        expectations=flags.get("expectations"),
         padding=flags.get("stride_padding"),
     )

@@ -60,6 +60,7 @@ class Code(StrEnum):
     CANNOT_FIT = "cannot-fit"
     MEMORY_LIMIT = "memory-limit"
     PASS_FAILED = "pass-failed"
+    UNMET_EXPECTATION = "unmet-expectation"
     CANNOT_RUN = "cannot-run"
     VALUE_MISMATCH = "value-mismatch"
     # The input cannot be read.

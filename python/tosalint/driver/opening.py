@@ -68,10 +68,12 @@ def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 def check_source(source: Source, settings: Settings) -> list[Diagnostic]:
     pieces, registry = split(source, "between ops"), registry_for(settings)
     drivers = (Driver(TextDocument(piece, registry), settings) for piece in pieces)
-    return check_pieces(pieces, drivers)
+    return check_pieces(pieces, drivers, settings.expectations)
 
 
-def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnostic]:
+def check_pieces(
+    pieces: list[Piece], drivers: Iterable[Driver], expectations: str | None = None
+) -> list[Diagnostic]:
     """With a driver for each piece of one file."""
     found = [in_order(driver.check()) for driver in drivers]
     if any(piece.dump for piece in pieces):
@@ -84,6 +86,11 @@ def check_pieces(pieces: list[Piece], drivers: Iterable[Driver]) -> list[Diagnos
             if not piece.mentions_tosa:
                 diagnostics[:] = [d for d in diagnostics if d.code not in _FOREIGN_DUMP]
         blame_pass(pieces, found)
+    if expectations:
+        from tosalint.driver.expectations import surprises
+
+        is_lenient, pairs = expectations == "only-expected", zip(pieces, found, strict=True)
+        found = [in_order(surprises(*pair, is_lenient)) for pair in pairs]
     merged, warned = [], set()
     for diagnostic in (diagnostic for diagnostics in found for diagnostic in diagnostics):
         # These stand once in a file: the first for each op, the second for all.

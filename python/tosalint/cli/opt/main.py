@@ -196,7 +196,7 @@ def _run(flags: Flags) -> int:
 
 
 def _compare(parts: list[_Part], only_expected: bool) -> bool:
-    from tosalint.cli.expectations import mismatches
+    from tosalint.driver.expectations import mismatches
 
     problems = [
         problem
