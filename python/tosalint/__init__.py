@@ -16,6 +16,7 @@ _HOMES = {
     "tosalint.diagnostics.report": ("Report",),
     "tosalint.diagnostics.errors": ("DiagnosticError",),
     "tosalint.passes.values": ("compare", "run"),
+    "tosalint.passes.parts": ("cut", "reduce"),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": (
         "fix_strides",
@@ -36,8 +37,10 @@ __all__ = [
     "Report",
     "Shaped",
     "compare",
+    "cut",
     "fix_strides",
     "infer_shapes",
+    "reduce",
     "resize",
     "run",
     "sizes",
@@ -58,6 +61,7 @@ if TYPE_CHECKING:
         specialize,
         verify,
     )
+    from tosalint.passes.parts import cut, reduce
     from tosalint.passes.values import compare, run
     from tosalint.reports.sizes import DimSizes, FunctionSizes
 else:

@@ -86,6 +86,14 @@ class Draft:
             uses.add_all(inner)
         self._changed(op)
 
+    def move(self, ops: Sequence[Op], anchor: Op) -> None:
+        blocks, moved = self.blocks, set(ops)
+        for block in {blocks[op] for op in ops}:
+            block.ops = [op for op in block.ops if op not in moved]
+        self._before.setdefault(anchor, []).extend(ops)
+        blocks.update(dict.fromkeys(ops, blocks[anchor]))
+        self.edits += len(ops)
+
     def duplicate(self, original: Op) -> Op:
         copy: Op = copied(original)[original]
         self.insert(copy, self.current(original), is_after=True)

@@ -245,6 +245,21 @@ class Rewriter:
         self._draft.edits += 1
         return block.arguments[-1]
 
+    def set_arguments(
+        self, block: Block, values: Sequence[Value], names: Sequence[str | None]
+    ) -> None:
+        """Give the block a new argument in the place of each value. Only a text can take this."""
+        block, values = self.current(block), [*map(self.current, values)]
+        if values != list(block.arguments):
+            block.arguments = [Value(v.type, block, n, names[n]) for n, v in enumerate(values)]
+            for old, new in zip(values, block.arguments, strict=True):
+                self._draft.substitute(old, new)
+            self._draft.edits += 1
+
+    def move(self, ops: Sequence[Op], before: Op) -> None:
+        """For ops of the graph itself. Only a text can take this."""
+        self._draft.move([*map(self.current, ops)], self.current(before))
+
     def add_result(self, op: Op, written: Type) -> Value:
         op = self.current(op)
         op.results = [*op.results, Value(written, op, len(op.results))]

@@ -77,7 +77,7 @@ def resources_of(reader: Reader, body: str) -> str:
 
 def _with_blobs(reader: Reader, section: Section, needed: set[str]) -> str:
     """The text of a section with only these of its blobs; none if that leaves it empty."""
-    text, edits, entries = reader.text, [], []
+    text, edits, entries = reader.text, list[Edit](), []
     for name, start in section.blobs.items():
         end = text.index(reader.blobs[name], start) + len(reader.blobs[name])
         written = _NAME.match(text, start)

@@ -1,0 +1,1 @@
+"""Asks the compiler of a device whether it runs a model."""

@@ -1,0 +1,1 @@
+"""Makes a part of a model a model of its own."""

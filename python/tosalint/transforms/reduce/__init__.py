@@ -1,0 +1,1 @@
+"""Finds a small model that still shows a failure."""
