@@ -72,16 +72,8 @@ def _resize(command: Parser) -> None:
     command.add_argument("--assume", metavar="LIST", action="append", help=assume)
 
 
-def _repair(command: Parser) -> None:
-    _destination(command)
-    padding = "how a dynamic TensorFlow model pads, where it does not show it"
-    command.add_argument(
-        "--padding", dest="stride_padding", choices=("same", "fixed"), help=padding
-    )
-
-
 def _fix(command: Parser) -> None:
-    _repair(command)
+    _destination(command)
     _target(command, "also rewrite what this target does not allow")
 
 
@@ -132,7 +124,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "specialize": ("make a model static for given input shapes", _specialize, ""),
     "resize": ("move a static model to other input sizes", _resize, ""),
     "fix": ("repair stride remainders, and make a model fit a target", _fix, ""),
-    "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _repair, ""),
+    "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _destination, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
     "run": ("compute a model's results by the specification", _run, ""),
     "compare": ("name the first op or pass that changes the values", _compare, "text json"),
@@ -155,6 +147,11 @@ def _shared(command: Parser, name: str, formats: list[str]) -> None:
         to = "input_shape" if is_request else "assumed_shape"
         command.add_argument(
             "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
+        )
+    if name not in ("sizes", "resize", "shapes", "compare"):
+        padding = "how a dynamic TensorFlow model pads, where it does not show it"
+        command.add_argument(
+            "--padding", dest="stride_padding", choices=("same", "fixed"), help=padding
         )
     plugin = "a Python file or module that defines rules"
     command.add_argument("--ignore", metavar="CODE", action="append", help="do not report a code")

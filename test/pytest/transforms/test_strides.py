@@ -223,11 +223,29 @@ def test_tensorflows_dynamic_pads_are_asked_about(op, size, kernel, pad, same):
     assert (done.status, Path("fixed.mlir").exists()) == (1, False)
     assert "--padding=same or --padding=fixed" in done.err
     assert "--padding=same" in tosalint_opt(source, "--tosalint-fix-strides").err
+    help = tosalint("check", source).out.partition("help: ")[2]
+    assert ("--padding=same" in help, "--padding=fixed" in help) == (True, True)
+    assert "floor mode" in tosalint("check", write(text, "unmarked.mlir")).out
     for word, pads in (("same", same), ("fixed", (pad, pad))):
         assert tosalint("fix", source, f"--padding={word}", "-o", "fixed.mlir").status == 0
         assert_pads(op, image, kernel, 2, *pads)
         passed = tosalint_opt(source, f"--tosalint-fix-strides=padding={word}")
         assert passed.out == tosalint_opt("fixed.mlir").out
+
+
+@pytest.mark.parametrize("command", ["check", "specialize"])
+def test_a_command_that_asks_about_an_old_model_takes_the_answer(command):
+    image = "tensor<1x?x?x1xf32>"
+    lists = "kernel = [2, 2], stride = [2, 2], pad = [0, 0, 0, 0]"
+    pooling = f'%y = "tosa.max_pool2d"(%x) {{{lists}}} : ({image}) -> {image}'
+    head = f"func.func @main(%x: {image}) -> {image} attributes {{tf.entry_function = {{}}}}"
+    source = write(f"{head} {{\n{pooling}\nreturn %y : {image}\n}}")
+    asked = [command, source, "--input-shape=0=1x5x5x1"]
+    done = tosalint(*asked)
+    assert (done.status, "--padding=same or" in done.out + done.err) == (1, True)
+    for word, size in (("same", "1x3x3x1"), ("fixed", "1x2x2x1")):
+        done = tosalint(*asked, f"--padding={word}")
+        assert (done.status, size in done.out) == (0, command == "specialize")
 
 
 def test_pads_that_are_not_those_of_same_need_no_question():

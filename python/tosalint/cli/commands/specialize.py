@@ -14,7 +14,7 @@ from tosalint.transforms.specialize import specialize
 def run(options: Namespace) -> int:
     shapes = parse_input_shapes(options.input_shape or [])
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        found = specialize(driver, shapes, options.function)
+        found = specialize(driver, shapes, options.function, options.stride_padding)
         complain(found)
         if errors_in(found):
             return 1
