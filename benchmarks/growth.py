@@ -85,6 +85,13 @@ def with_tosa(count):
     return chain(count, "tosa.exp %x", FIXED)
 
 
+def dumps(count, last="sin"):
+    """A log of two dumps. The op in the middle of the second can be a wrong one."""
+    text = chain(count, "tosa.sin %x", FIXED)
+    later = text.replace(f"sin %v{count // 2} ", f"{last} %v{count // 2} ")
+    return "".join(f"// -----// IR Dump After P //----- //\n{dump}" for dump in (text, later))
+
+
 ADD, JOIN = "tosa.add %x, %a#", "tosa.concat %x, %a# {axis = 1 : i32}"
 OLD_RESHAPE = '"tosa.reshape"(%x) {new_shape = [1, 7, 7, 8]}'
 WAIVER = " // tosalint: ignore[stride-remainder]"
@@ -95,6 +102,8 @@ WORK = [  # what there is more of, the commands, their status, the smaller amoun
     ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 1000, workloads.dynamic),
     ("dynamic ops", ["specialize --input-shape=0=1x8x8x16"], 0, 1000, workloads.dynamic),
     ("windows", ["resize --input-shape=0=1x9x9x8"], 0, 500, lambda n: chain(n, SAME, FIXED)),
+    ("ops in a log", ["compare"], 0, 1000, dumps),
+    ("ops in a log with a fault", ["compare"], 1, 1000, lambda n: dumps(n, "cos")),
     ("private functions", [f"specialize {SHAPE}", "shapes", "target"], 0, 200, functions),
     ("private functions", ["view -o out.dot"], 0, 200, functions),
     (

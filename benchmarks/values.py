@@ -1,4 +1,4 @@
-"""Times `tosalint run` in turn with Arm's reference model, and prints a Markdown table.
+"""Times `tosalint run` in turn with Arm's reference model, and `compare`, as a Markdown table.
 
 Needs GNU time and the extra `tosa`. The peer converts the model to a flatbuffer, and then runs it.
 """
@@ -82,6 +82,12 @@ def main():
         report("ResNet-18 in f32, `run`", [ours, ["sh", "-c", _PEER, BIN, folder]], 0, runs)
         # Both must have computed the same.
         subprocess.run([*ours, f"--expect=0={folder}/y.npy"], check=True, stdout=subprocess.DEVNULL)
+        text = Path(folder, "model.mlir").read_text()
+        early, _, late = text.rpartition("pad = array<i64: 1, 1, 1, 1>")
+        Path(folder, "wrong.mlir").write_text(f"{early}pad = array<i64: 2, 0, 1, 1>{late}")
+        for name, other, status in (("itself", "model", 0), ("a wrong copy", "wrong", 1)):
+            both = [BIN / "tosalint", "compare", f"{folder}/model.mlir", f"{folder}/{other}.mlir"]
+            report(f"ResNet-18 in f32, `compare` with {name}", [both], status, runs)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 // RUN: tosalint-opt %s --split-input-file --example-block-scale | FileCheck %s
+// RUN: tosalint-opt %s --split-input-file --example-block-scale --verify-values --rtol=0.05 --atol=1
 // RUN: tosalint-opt %s --split-input-file --example-block-scale=element=f4E2M1FN | FileCheck %s --check-prefix=FP4
 
 // CHECK-LABEL: @whole_blocks

@@ -1,4 +1,4 @@
-// RUN: %python %S/../frontend.py | tosalint-opt --example-block-scale --cse | FileCheck %s
+// RUN: %python %S/../frontend.py | tosalint-opt --example-block-scale --cse --verify-values --atol=0.1 | FileCheck %s
 
 // CHECK: tosa.conv3d
 // CHECK: tosa.conv2d_block_scaled {{.*}} -> tensor<?x?x?x32xf32>

@@ -1,7 +1,6 @@
 """`tosalint`: the arguments of each subcommand. Each is carried out by the module of its name."""
 
 import argparse
-import os
 import sys
 from argparse import ArgumentParser as Parser
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from typing import NoReturn
 
 from tosalint.cli.output import complain, say
 from tosalint.cli.process.launch import launch
+from tosalint.cli.process.threads import use_one_thread
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, RequestError
 from tosalint.version import __version__
@@ -182,9 +182,7 @@ def _parser(first_word: str) -> Parser:
 def run(arguments: list[str]) -> int:
     options = _parser("".join(arguments[:1])).parse_args(arguments)
     if "seed" in options:
-        # Reading a model's weights takes longer than its products, and threads that wait for
-        # each other make those many times slower on a busy machine.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        use_one_thread()
     try:
         return int(import_module(f"tosalint.cli.commands.{options.command}").run(options))
     except DiagnosticError as error:

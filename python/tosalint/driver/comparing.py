@@ -1,7 +1,9 @@
 """Compares the values of two documents, or of the dumps of a log. This loads NumPy."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from tosalint.analysis.entry import entry_function, entry_points
@@ -23,6 +25,7 @@ from tosalint.evaluate.comparing.verdict import Deviation, Verdict
 from tosalint.evaluate.inputs import Inputs
 from tosalint.evaluate.tolerance import Tolerance
 from tosalint.graph.ops import Op
+from tosalint.syntax.literals import check_blob_length
 from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
@@ -116,7 +119,7 @@ class Log:
     def _against_earlier(
         self, index: int, piece: Piece, inputs: Inputs, tolerance: Tolerance
     ) -> Iterator[Comparison]:
-        driver = Driver(TextDocument(piece, self._registry), self._settings)
+        driver = Driver(self._with_resources(TextDocument(piece, self._registry)), self._settings)
         if errors := driver.errors():
             if piece.mentions_tosa and not any(error.code in UNREADABLE for error in errors):
                 blame_pass(self._pieces, [errors if p is piece else [] for p in self._pieces])
@@ -143,6 +146,22 @@ class Log:
             self._compared |= {theirs.dump, index}
             yield found
 
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        """The resources by name, which only the dumps of a whole module have."""
+        whole = (piece for piece in reversed(self._pieces) if "{-#" in piece.text)
+        readers = (TextDocument(piece, self._registry).reader for piece in whole)
+        return {name: blob for reader in readers for name, blob in reader.blobs.items()}
+
+    def _with_resources(self, document: TextDocument) -> TextDocument:
+        reader = document.reader
+        for name, use in reader.resource_uses:
+            if name not in reader.blobs and (blob := self._blobs.get(name)):
+                with suppress(ValueError):
+                    check_blob_length(blob, use.count, use.type.element, reader.weights)
+                    reader.blobs[name] = blob
+        return document
+
     def _functions(self, root: Op) -> list[Op]:
         if (name := self._settings.function) is None:
             return entry_points(root)
@@ -160,9 +179,8 @@ class Log:
 
     def _coverage(self) -> Iterator[str]:
         yield f"compared {len(self._compared)} of {counted(len(self._pieces), 'dump')}"
-        first = self._pieces[min(self._compared)].dump
-        if first and first.moment == "after":
-            yield f"the comparison starts after the pass {first.pass_name}"
+        if start := moment_of(self._pieces, min(self._compared), "the comparison starts"):
+            yield start.message
         for index, cause in sorted(self._skipped.items())[:1]:
             note = moment_of(self._pieces, index, "the first dump that cannot run is")
             yield f"{note and note.message}: {concise(cause) if cause else 'it has no TOSA'}"

@@ -1,5 +1,6 @@
 """Names the pass that broke a model, in a log of IR dumps."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,4 +30,5 @@ def moment_of(pieces: Sequence[Piece], number: int, what: str) -> Note | None:
     if moment == "before" and previous and previous.moment == "before":
         moment, name = "after", previous.pass_name
     position = piece.source.position(dump.offset)._replace(excerpt=None)
-    return Note(f"{what} {moment} the pass {name}", position)
+    without_options = re.sub(r"\{.*\}", "", name)
+    return Note(f"{what} {moment} the pass {without_options}", position)

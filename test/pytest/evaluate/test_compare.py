@@ -1,5 +1,7 @@
 """`tosalint compare`: no false alarm, no false pass, and the blame on the right op or pass."""
 
+import re
+
 import numpy as np
 import pytest
 from torch_mlir import ir
@@ -246,6 +248,26 @@ def test_the_blame_goes_into_a_call_unless_its_ops_have_run_too_often(monkeypatc
     assert error_of(compared(inlined, CALLING.replace("KIND", "cos")))["line"] == 8
 
 
+def test_a_loop_over_scalars_is_blamed_on_its_body():
+    text = """func.func @main(%x: tensor<i32>) -> tensor<i32> {
+  %end = "tosa.const"() <{values = dense<300> : tensor<i32>}> : () -> tensor<i32>
+  %step = "tosa.const"() <{values = dense<STEP> : tensor<i32>}> : () -> tensor<i32>
+  %y = "tosa.while_loop"(%x) ({
+  ^bb0(%n: tensor<i32>):
+    %more = tosa.greater %end, %n : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    tosa.yield %more : tensor<i1>
+  }, {
+  ^bb0(%n: tensor<i32>):
+    %next = tosa.add %n, %step : (tensor<i32>, tensor<i32>) -> tensor<i32>
+    tosa.yield %next : tensor<i32>
+  }) : (tensor<i32>) -> tensor<i32>
+  return %y : tensor<i32>
+}"""
+    right, wrong = text.replace("STEP", "2"), text.replace("STEP", "77")
+    assert compared(right, right)["ok"]
+    assert error_of(compared(right, wrong))["line"] in (3, 10)
+
+
 def test_a_variable_is_compared_although_no_result_shows_it():
     text = """tosa.variable @state = dense<0.0> : tensor<4xf32>
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -292,6 +314,15 @@ def test_a_log_says_which_dumps_it_could_not_run():
     assert tosalint("compare", log_of(sine, lowered)).status == 1
     done = tosalint("compare", log_of(sine, lowered, sine.replace("sin", "cos")))
     assert "(pass-2), or in the 1 dump before it" in done.err
+
+
+def test_the_dump_of_a_function_takes_its_resources_from_that_of_the_module():
+    model = Model(x=[2]).const("w", [1, 2]).op("y", "add", "x w").text()
+    function = re.sub(r"dense<.*?>", "dense_resource<w>", model)
+    section = '{-# dialect_resources: { builtin: { w: "0x040000000000803F00000040" } } #-}'
+    whole = f"module {{\n{function}}}\n{section}"
+    assert "compared 3 of 3" in tosalint("compare", log_of(function, whole, function)).out
+    assert "(pass-1)" in tosalint("compare", log_of(whole, function.replace("add", "sub"))).err
 
 
 def test_one_model_is_no_log():

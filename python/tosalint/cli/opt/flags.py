@@ -40,6 +40,9 @@ input and checks:
                             compare diagnostics with the `expected-*` comments in the input
   --verify-each[=false]     have upstream verify after each of its passes; on by default
   --verify-roundtrip        check that the printed module reads back the same
+  --verify-values           run the module after each pass, and fail at the first that changes a
+                            result; it takes --rtol, --atol, --input, --input-range,
+                            --input-shape, --seed and --fill-elided, as `tosalint compare` does
   --ignore=CODE             do not report a code
   --target=NAME             such as TOSA-1.0+INT+int16
   --error-on-warning        fail on a warning too
@@ -81,12 +84,13 @@ _SWITCHES = (
     "mlir-print-ir-before-all", "mlir-print-ir-after-all", "mlir-print-ir-after-change",
     "mlir-print-ir-after-failure", "mlir-print-ir-module-scope", "mlir-timing",
     "mlir-disable-threading", "mlir-print-op-on-diagnostic", "version", "help",
-    "list-passes", "no-implicit-module",
+    "list-passes", "no-implicit-module", "verify-values", "fill-elided",
 )  # fmt: skip
+OF_VALUES = ("rtol", "atol", "input", "input-range", "input-shape", "seed")
 _VALUED = (
     "o", "syntax", "pass-pipeline", "ignore", "target", "config", "plugin", "output-split-marker",
     "mlir-elide-elementsattrs-if-larger", "mlir-elide-resource-strings-if-larger",
-    "mlir-print-ir-before", "mlir-print-ir-after",
+    "mlir-print-ir-before", "mlir-print-ir-after", *OF_VALUES,
 )  # fmt: skip
 _MAYBE_VALUED = ("split-input-file", "verify-diagnostics")
 _SHORT = {"p": "pass-pipeline", "h": "help"}

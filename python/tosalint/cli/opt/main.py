@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple, NoReturn, get_args
 
 from tosalint.cli.opt.flags import FLAGS, HELP, Flags, parse_flags
+from tosalint.cli.opt.values import value_check
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.process.launch import launch
 from tosalint.cli.rewriting import binary_kind, require_one_module
@@ -146,6 +147,7 @@ def _write_dump(data: bytes) -> None:
 
 
 def _run(flags: Flags) -> int:
+    values = value_check(flags)  # first, as a plugin may load NumPy
     output, settings = _output(flags), _settings(flags)
     if plugged := passes_for(map(load_plugin, settings.plugins)):
         use_whole_bindings()
@@ -156,7 +158,8 @@ def _run(flags: Flags) -> int:
         return 0
     steps, registry = _steps(flags, passes), registry_for(settings)
     instruments, parts = Instrumentation(_dumps(flags, passes), _write_dump), []
-    checks = Checks(flags.switches.get("verify-each", True), flags.has("verify-roundtrip"))
+    each_pass = flags.switches.get("verify-each", True)
+    checks = Checks(each_pass, flags.has("verify-roundtrip"), values)
     with read_source(flags.input) as source:
         pieces, kind = _pieces(source, flags), _binary_kind(flags, source)
         if _needs_torch(source, steps, context):

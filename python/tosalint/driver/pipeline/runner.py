@@ -1,8 +1,8 @@
 """Runs a pipeline on a text document, and gives its output."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
@@ -22,6 +22,9 @@ from tosalint.mlir.bundled import context_like
 from tosalint.mlir.upstream.passes import run_passes
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.streaming import read_text
+
+if TYPE_CHECKING:
+    from tosalint.driver.pipeline.value_check import ValueCheck
 
 
 class Output(NamedTuple):
@@ -52,6 +55,8 @@ class Checks(NamedTuple):
     each_pass: bool = True
     """Whether upstream verifies what its passes make."""
     round_trip: bool = False
+    values: "Callable[[Driver], ValueCheck] | None" = None
+    """Starts the check of values, from the module before the first pass."""
 
 
 class Outcome(NamedTuple):
@@ -90,6 +95,7 @@ class _Run:
         self._instruments, self._checks = instruments, checks
         self._text_driver = self._driver = driver
         """The second is for the module as it is now, be that the text or live."""
+        self._values = checks.values(driver) if checks.values else None
 
     def _passes(self, diagnostics: list[Diagnostic]) -> bool:
         self.found.update(dict.fromkeys(in_order(diagnostics)))
@@ -125,7 +131,14 @@ class _Run:
 
     def _step(self, step: Step) -> bool:
         """Every pass runs here: ours, a plugin's or upstream's. False if the run must stop."""
-        name, work = step
+        if not self._run(*step):
+            return False
+        if self._values is None:
+            return True
+        with self._instruments.timing("Values"):
+            return self._passes(self._values.after(step.name, self._driver))
+
+    def _run(self, name: str, work: Action | UserWork | str) -> bool:
         if isinstance(work, str):
             return self._theirs(name, work)
         if isinstance(work, UserWork):

@@ -93,12 +93,16 @@ class Blame:
             found = min(alike, key=lambda t: (not has_same_dims(first, t), t.name != first.name))
             return Pair(first, found)
         # An op that has come to do nothing has a partner: that of its operand.
-        return pair if ours.name == pair.theirs.name and not pair.is_same_op else None
+        is_altered = ours.name == pair.theirs.name and not pair.is_same_op
+        return pair if is_altered and ours.operands else None
 
     def with_counterpart(self, ours: Tensor, wanted: Tensor) -> Pair:
         """The likest op between the partners of the operands and the tensor that was wanted."""
         sources = [operand for operand in ours.operands if operand.varies] or ours.operands
         starts = {t for source in sources for t in self.pairing.partners(source).in_any_order}
+        partners = {
+            t for source in ours.operands for t in self.pairing.partners(source).in_any_order
+        }
         steps = dict.fromkeys(starts, 0)
         for tensor in _upstream([wanted], lambda _: True):
             if near := [steps[operand] for operand in tensor.operands if operand in steps]:
@@ -108,7 +112,7 @@ class Blame:
 
         def unlikeness(theirs: Tensor) -> tuple[object, ...]:
             is_near = theirs.name == ours.name and (steps[theirs] <= 3 or not sources)
-            shared = sum(map(self._likeness.same_values, ours.operands, theirs.operands)) * is_near
+            shared = len(partners.intersection(theirs.operands))
             return theirs.size != ours.size, not is_near, theirs.is_view, steps[theirs], -shared
 
         found = min((t for t in steps if t not in starts), key=unlikeness, default=wanted)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,15 +23,16 @@ def coarsest(*elements: Element) -> Element:
     return max(floats, key=epsilon_of, default=elements[0])
 
 
-class Likeness(NamedTuple):
-    tolerance: Tolerance
-    noise: Sequence[Element] = ()
-    """The types whose rounding reaches every float."""
+class Likeness:
+    def __init__(self, tolerance: Tolerance, noise: Sequence[Element]) -> None:
+        """`noise` are the types whose rounding reaches every float."""
+        self.tolerance, self._noise = tolerance, noise
+        self._tolerances: dict[tuple[Tensor, Element], tuple[float, float]] = {}
 
     def element(self, ours: Element, theirs: Element) -> Element:
         """The type that sets the default tolerance."""
         found = coarsest(ours, theirs)
-        return coarsest(found, *self.noise) if dtype_of(found).kind == "f" else found
+        return coarsest(found, *self._noise) if dtype_of(found).kind == "f" else found
 
     def same_values(self, ours: Tensor, theirs: Tensor) -> bool:
         """In any order."""
@@ -49,19 +50,30 @@ class Likeness(NamedTuple):
             return False
         if got.digest == wanted.digest or not ours.is_float:
             return got.digest == wanted.digest
-        typical = theirs.fingerprint.ascending.samples.astype(np.float64)
-        rtol, atol = self.tolerance.settled(typical, self.element(ours.element, theirs.element))
-
-        def are_close(one: Array, other: Array) -> bool:
-            with np.errstate(all="ignore"):
-                return np.allclose(one, other.astype(np.float64), rtol, atol, equal_nan=True)
-
-        if not are_close(got.samples, wanted.samples):
+        rtol, atol = self._settled(theirs, ours.element)
+        # Most candidates fail at one number, which is much quicker to test.
+        last, other = got.samples[-1].item(), wanted.samples[-1].item()
+        if abs(last - other) > atol + rtol * abs(other):
+            return False
+        if not _are_close(got.samples, wanted.samples, rtol, atol):
             return False
         if ours.array is None or theirs.array is None:
             return True
         flat = ours.array.ravel(), theirs.array.ravel()
-        return are_close(*(map(np.sort, flat) if is_sorted else flat))
+        one, another = map(np.sort, flat) if is_sorted else flat
+        return _are_close(one, another, rtol, atol)
+
+    def _settled(self, theirs: Tensor, ours: Element) -> tuple[float, float]:
+        if (theirs, ours) not in self._tolerances:
+            typical = theirs.fingerprint.ascending.samples.astype(np.float64)
+            element = self.element(ours, theirs.element)
+            self._tolerances[theirs, ours] = self.tolerance.settled(typical, element)
+        return self._tolerances[theirs, ours]
+
+
+def _are_close(got: Array, wanted: Array, rtol: float, atol: float) -> bool:
+    with np.errstate(all="ignore"):
+        return np.allclose(got, wanted.astype(np.float64), rtol, atol, equal_nan=True)
 
 
 class Partners(NamedTuple):
@@ -86,20 +98,28 @@ def _rank(tensor: Tensor) -> tuple[int, bool, float, bytes]:
 class Pairing:
     def __init__(self, original: Sequence[Tensor], likeness: Likeness) -> None:
         self.likeness = likeness
-        self._original = sorted(original, key=_rank)
-        self._ranks = [_rank(tensor) for tensor in self._original]
+        ranks = {tensor: _rank(tensor) for tensor in original}
+        self._original, self._ranks = (
+            sorted(original, key=ranks.__getitem__),
+            sorted(ranks.values()),
+        )
         self._equal = defaultdict[bytes, list[Tensor]](list)
         for tensor in original:
             self._equal[tensor.fingerprint.in_order.digest].append(tensor)
         self._known: dict[Tensor, Partners] = {}
 
+    def _alike(self, tensor: Tensor) -> Iterator[Tensor]:
+        place = bisect_left(self._ranks, _rank(tensor))
+        near = self._original[max(place - _MOST_CANDIDATES, 0) : place + _MOST_CANDIDATES]
+        equal = self._equal.get(tensor.fingerprint.in_order.digest, [])[:_MOST_CANDIDATES]
+        for other in dict.fromkeys([*equal, *near]):
+            # A small tensor can equal one of the many constants by chance.
+            if other.varies >= tensor.varies and self.likeness.same_values(tensor, other):
+                yield other
+
     def partners(self, tensor: Tensor) -> Partners:
         if tensor not in self._known:
-            place = bisect_left(self._ranks, _rank(tensor))
-            near = self._original[max(place - _MOST_CANDIDATES, 0) : place + _MOST_CANDIDATES]
-            equal = self._equal.get(tensor.fingerprint.in_order.digest, [])[:_MOST_CANDIDATES]
-            candidates = dict.fromkeys([*equal, *near])
-            alike = [other for other in candidates if self.likeness.same_values(tensor, other)]
+            alike = list(self._alike(tensor))
             in_order = [other for other in alike if self.likeness.same_order(tensor, other)]
             self._known[tensor] = Partners(alike, in_order)
         return self._known[tensor]

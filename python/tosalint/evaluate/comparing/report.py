@@ -42,6 +42,8 @@ def _how(pair: Pair, likeness: Likeness) -> str:
         element = likeness.element(ours.element, theirs.element)
         if difference := likeness.tolerance.difference(ours.array, theirs.array, element):
             return f"it {difference.summary}"
+    if ours.size != theirs.size:
+        return "no tensor of the original has its values"
     return "it has other values than its partner"
 
 

@@ -70,7 +70,7 @@ class SharedInputs:
         """The original's arguments, rounded or wrapped to the narrower type, for each function."""
         both: tuple[list[Array], list[Array]] = [], []
         values = zip(self.original.entry.arguments, self._changed.arguments, strict=True)
-        for (theirs, ours), array in zip(values, arguments, strict=True):
+        for (theirs, ours), array in zip(values, map(np.asarray, arguments), strict=True):
             wide, narrow = element_of(theirs.type), element_of(ours.type)
             assert wide and narrow
             with np.errstate(all="ignore"):
@@ -82,6 +82,6 @@ class SharedInputs:
             if not is_kept.all():
                 why = f"argument {ours.index} has {array[~is_kept][0]}, which {narrow} cannot hold"
                 raise _refusal(self._changed.function, why)
-            both[0].append(back)
-            both[1].append(converted)
+            both[0].append(np.asarray(back))
+            both[1].append(np.asarray(converted))
         return both

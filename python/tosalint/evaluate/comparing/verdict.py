@@ -25,7 +25,7 @@ class Deviation:
         if not self.largest_error:
             return f"{self.name}: equal"
         ratio = f"signal-to-noise ratio {self.snr_db:.1f} dB"
-        return f"{self.name}: largest error {self.largest_error:.6g}, {ratio}"
+        return f"{self.name}: largest error {self.largest_error:.4g}, {ratio}"
 
 
 def deviation(name: str, got: Array, wanted: Array) -> Deviation:
