@@ -50,6 +50,8 @@ def _check(command: Parser) -> None:
     lenient = "the same, but allow other diagnostics"
     expect("--verify-diagnostics=only-expected", const="only-expected", help=lenient)
     command.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
+    ranges = "also look for inputs that overflow, dead values and wrong zero points"
+    command.add_argument("--ranges", action="store_true", help=ranges)
     _target(command, "also check that this target allows the model")
 
 
@@ -113,6 +115,14 @@ def _compare(command: Parser) -> None:
     add_tolerance_flags(command)
 
 
+def _ranges(command: Parser) -> None:
+    from tosalint.cli.value_flags import add_input_flags
+
+    witness = "for each op that fails, write the input that breaks it as LINE.npz"
+    command.add_argument("--witness", metavar="DIR", help=witness)
+    add_input_flags(command)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "check": (
         "report everything that is wrong in models",
@@ -127,6 +137,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _destination, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
     "run": ("compute a model's results by the specification", _run, ""),
+    "ranges": ("prove that no input overflows, or find one that does", _ranges, "text json"),
     "compare": ("name the first op or pass that changes the values", _compare, "text json"),
     "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
     "target": ("find the least version, level, profiles and extensions", None, "text json"),

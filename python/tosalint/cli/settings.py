@@ -36,5 +36,6 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         input_shapes=shapes,
         function=flags.get("function"),
         expectations=flags.get("expectations"),
+        with_ranges=bool(flags.get("ranges")),
         padding=flags.get("stride_padding"),
     )

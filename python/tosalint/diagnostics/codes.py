@@ -48,6 +48,8 @@ class Code(StrEnum):
     UNDEFINED_RESULT = "undefined-result"
     OLD_TOSA = "old-tosa"
     NOT_FINITE = "not-finite"
+    DEAD_VALUE = "dead-value"
+    ZERO_POINT_MISMATCH = "zero-point-mismatch"
     # The graph is valid, but not for the chosen target.
     TARGET_VERSION = "target-version"
     TARGET_LEVEL = "target-level"
@@ -95,6 +97,8 @@ WARNINGS = frozenset(
         Code.UNDEFINED_RESULT,
         Code.OLD_TOSA,
         Code.NOT_FINITE,
+        Code.DEAD_VALUE,
+        Code.ZERO_POINT_MISMATCH,
     }
 )
 OF_TARGETS = frozenset(
@@ -103,6 +107,7 @@ OF_TARGETS = frozenset(
         Code.UNDEFINED_RESULT,
     }
 )  # fmt: skip
+OF_RANGES = frozenset({Code.DEAD_VALUE, Code.ZERO_POINT_MISMATCH})
 OF_REQUESTS = frozenset(
     {
         Code.STILL_DYNAMIC, Code.INPUT_SHAPE, Code.CANNOT_RESIZE, Code.CANNOT_UPGRADE,

@@ -10,7 +10,7 @@ from tosalint.analysis.result import Options, Result
 from tosalint.analysis.stray_attributes import stray_attributes
 from tosalint.analysis.structure import inexact_types, is_invented, structure_faults
 from tosalint.analysis.walker import analyse
-from tosalint.diagnostics.codes import OF_REQUESTS, OF_TARGETS, PART_OF, Code
+from tosalint.diagnostics.codes import OF_RANGES, OF_REQUESTS, OF_TARGETS, PART_OF, Code
 from tosalint.diagnostics.errors import errors_in
 from tosalint.driver.documents.document import Document
 from tosalint.driver.documents.old_forms import in_todays_form
@@ -118,6 +118,12 @@ class Driver:
             unchecked |= {Code.UNSPECIFIED_TYPE}
         else:
             unchecked |= OF_TARGETS
+        if self.settings.with_ranges and not self.errors():
+            from tosalint.ranges.survey import range_diagnostics
+
+            found += range_diagnostics(self.result, self.settings.function, self.document)
+        else:
+            unchecked |= OF_RANGES
         return [*found, *self.unused_waivers(unchecked)]
 
     def unused_waivers(self, unchecked: Container[str]) -> Iterable[Diagnostic]:

@@ -1,6 +1,9 @@
 """What comes out of a run: the tensors by name, and the results against what was expected."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from io import BytesIO
+
+import numpy as np
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.errors import RequestError
@@ -39,6 +42,12 @@ class NamedValues:
             for value in op.results:
                 member = f"#{value.index}" if len(op.results) > 1 else ""
                 yield value.name or f"%{number}{member}", value
+
+
+def archived(arrays: Mapping[str, Array]) -> bytes:
+    """As an .npz file."""
+    np.savez(file := BytesIO(), **{key: np.asarray(a, order="C") for key, a in arrays.items()})
+    return file.getvalue()
 
 
 def checked_expectations(program: Program, expected: Mapping[int, Array]) -> dict[int, Array]:

@@ -4,33 +4,44 @@ Intervals alone forget that the operands of `x * clamp(x + 3)` are tied to each 
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import prod
 
 import numpy as np
 
+from tosalint.graph.arrays import Array
+from tosalint.graph.attributes import Number
 from tosalint.graph.ops import Op, Value
-from tosalint.ranges.interval import Interval, between
+from tosalint.ranges.interval import Interval
 from tosalint.ranges.known import Known, Source
 
 MOST_VALUES = 1 << 16
 """Up to so many values are followed one by one."""
 _MOST_CELLS = 1 << 18
 _MOST_SOURCES = 3
-_PIECES_PER_OCTAVE = 32
+_MOST_PIECES = 1 << 14
 _REAL_PIECES = 128
 
 
+@lru_cache(maxsize=64)
+def _cuts(first: int, last: int) -> Array:
+    """From 2^first to 2^last, closest above each power of two, where a reciprocal peaks."""
+    steps = 1 << min(max((_MOST_PIECES // ((last - first) * last + 1)).bit_length() - 1, 2), 8)
+    shares = np.outer(2.0 ** np.arange(-last, 0), 1 + np.arange(steps) / steps).ravel()
+    sizes = np.outer(2.0 ** np.arange(first, last), 1 + np.append(shares, 0))
+    return np.unique(sizes.astype(np.uint64))
+
+
 def _whole_pieces(low: int, high: int, dtype: np.dtype[np.generic]) -> Interval:
-    """As with floats, no piece is wide for its size, and none crosses a power of two."""
+    wide = np.dtype(np.int64 if low < 0 else np.uint64)
     if high - low < MOST_VALUES:
-        values = np.arange(low, high + 1, dtype=np.int64 if low < 0 else np.uint64).astype(dtype)
+        values = (np.arange(high - low + 1, dtype=wide) + wide.type(low)).astype(dtype)
         return Interval(values, values)
-    steps = range(_PIECES_PER_OCTAVE, 2 * _PIECES_PER_OCTAVE)
-    sizes = {step << n >> 5 for n in range(max(-low, high).bit_length()) for step in steps}
-    edges = {0, high, *sizes, *(-size for size in sizes)}
-    starts = [low, *sorted(edge for edge in edges if low < edge <= high)]
-    return Interval(np.array(starts, dtype), np.array([*(s - 1 for s in starts[1:]), high], dtype))
+    first, last = max(low, -high, 1).bit_length() - 1, max(-low, high).bit_length()
+    sizes = _cuts(first, min(last, 63)).astype(wide)
+    cuts = np.concatenate([np.array([low, 0, high], wide), sizes, -sizes[: len(sizes) * (low < 0)]])
+    starts = np.unique(cuts[(low <= cuts) & (cuts <= high)]).astype(dtype)
+    return Interval(starts, np.append(starts[1:] - 1, starts[-1]))
 
 
 def _real_pieces(low: float, high: float, dtype: np.dtype[np.generic]) -> Interval:
@@ -87,20 +98,17 @@ def narrowed(interval: Interval, all_cases: Sequence[Interval]) -> Interval:
     return reduce(Interval.__and__, (c.last(c.low.ndim - 1) for c in all_cases), interval)
 
 
-def less_its_maximum(op: Op, known: Known) -> Op | None:
-    """For `x - reduce_max(x)`, as in a softmax: the reduce_max. No result is then above 0."""
-    maker = op.operands[1].owner if op.name == "tosa.sub" else None
+def less_its_maximum(op: Op, known: Known, dims: Sequence[object] | None) -> None:
+    """If a sub is `x - reduce_max(x)`, as in a softmax, the largest result of each row is 0."""
+    maker = op.operands[1].owner
     if not (isinstance(maker, Op) and maker.name == "tosa.reduce_max"):
-        return None
-    if maker.operands[0] is not op.operands[0]:
-        return None
-    low, high, may_be_nan = known.interval
-    zero = np.zeros_like(low)
-    known.interval, known.cases = (
-        between(np.minimum(low, zero), np.minimum(high, zero), may_be_nan),
-        {},
-    )
-    return maker
+        return
+    if [*maker.operands] == [op.operands[0]] and isinstance(
+        axis := maker.attributes.get("axis"), Number
+    ):
+        known.interval, known.cases = known.interval.map(lambda end: np.minimum(end, 0)), {}
+        if dims is not None and not known.interval.may_be_nan:
+            make_source(op.results[0], known, True, int(axis.value) - len(dims))
 
 
 def attained(known: Known, axis: int) -> Interval | None:

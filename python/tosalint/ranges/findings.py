@@ -29,7 +29,8 @@ class Ranges:
         """The ops that compute with something that varies with the arguments."""
         self.mismatches: dict[tuple[Op, str], Mismatch] = {}
         self.has_elided = False
-        self.visits = 0
+        self.work = 0
+        """In visits to ops, where one with a large interval counts as several."""
 
     def verdict(self, op: Op) -> Verdict | None:
         """None if nothing is required. Only a search for a witness makes "fails" of "unknown"."""

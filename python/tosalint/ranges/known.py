@@ -14,7 +14,9 @@ from tosalint.ranges.interval import Interval, anything
 
 Origins = frozenset[int | str]
 """What a value depends on: the numbers of arguments, and the two below."""
-ELIDED, UNWRITTEN = "elided", "unwritten"
+ELIDED = "elided"
+"""Data that the model does not hold, or that was not followed."""
+UNWRITTEN = "unwritten"
 
 
 class ZeroPoint(NamedTuple):
@@ -68,10 +70,16 @@ class Known:
         (least, most, _), zero = anything(self.element), np.zeros_like(low)
         low = low if low == old.low else zero if low >= 0 else least
         high = high if high == old.high else zero if high <= 0 else most
-        return joined.anew(Interval(low, high, is_nan))
+        return joined.anew(Interval(low, high, is_nan) | joined.interval.last(0))
 
     def unbounded(self) -> Known:
-        return self.anew(anything(self.element))
+        """No input is then blamed for what follows."""
+        interval = anything(self.element) | self.interval.last(0)
+        return Known(interval, self.element, self.origins | {ELIDED})
+
+
+def origins_of(knowns: Sequence[Known]) -> Origins:
+    return frozenset().union(*(known.origins for known in knowns))
 
 
 Variables = Mapping[Op, Known]

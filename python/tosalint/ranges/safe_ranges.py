@@ -1,6 +1,7 @@
 """How far the arguments that have no range may go, so that the ops in doubt are proved."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from math import inf
 
 from tosalint.evaluate.inputs import Range
 from tosalint.graph.arrays import dtype_of, limits_of
@@ -8,22 +9,25 @@ from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Element
 from tosalint.ranges.findings import Ranges
+from tosalint.ranges.step import Doubt
 
-_MOST_VISITS = 6000
+_MOST_GUESSES = 4
+_MOST_WORK = 8000
 """The search stops here, with ranges that are safe but may be narrower than they need be."""
+
+Bounded = Callable[[Mapping[int, Range], Collection[Op]], Ranges]
+"""With more ranges for arguments, and for the sake of these ops."""
 
 
 class _Search:
-    def __init__(
-        self, bounded: Callable[[Mapping[int, Range]], Ranges], elements: Mapping[int, Element]
-    ) -> None:
-        self._bounded, self._elements, self._visits = bounded, elements, 0
+    def __init__(self, bounded: Bounded, elements: Mapping[int, Element]) -> None:
+        self._bounded, self._elements, self._work = bounded, elements, 0
         self.safe: dict[int, Range] = {}
         self.proved: set[Op] = set()
 
     def _proved(self, ranges: Mapping[int, Range], ops: Collection[Op]) -> set[Op]:
-        found = self._bounded(ranges)
-        self._visits += found.visits
+        found = self._bounded(ranges, ops)
+        self._work += found.work * bool(self.proved)
         return {op for op in ops if op not in found.doubts}
 
     def start(self, ops: Collection[Op]) -> None:
@@ -34,15 +38,15 @@ class _Search:
             ):
                 self.safe, self.proved = dict(ranges), found
 
-    def _takes(self, numbers: Collection[int], low: Scalar | None, high: Scalar | None) -> bool:
+    def takes(self, numbers: Collection[int], low: Scalar | None, high: Scalar | None) -> bool:
         """Whether these arguments can reach that far too. If so, they do from now on."""
         trial = dict(self.safe)
         for number in numbers:
             (least, most), (first, last) = limits_of(self._elements[number]), trial[number]
             first = first if low is None else min(first, max(low, least))
-            trial[number] = first, last if high is None else max(last, min(high, most))
+            trial[number] = first, last if high is None else max(last, type(most)(min(high, most)))
         if trial != self.safe and (
-            self._visits > _MOST_VISITS or self._proved(trial, self.proved) != self.proved
+            self._work > _MOST_WORK or self._proved(trial, self.proved) != self.proved
         ):
             return False
         self.safe = trial
@@ -52,9 +56,7 @@ class _Search:
         """To a power of two, and with `is_exact` to the last integer."""
 
         def takes(size: Scalar) -> bool:
-            return self._takes(
-                numbers, -size if -1 in signs else None, size if 1 in signs else None
-            )
+            return self.takes(numbers, -size if -1 in signs else None, size if 1 in signs else None)
 
         elements = [self._elements[number] for number in numbers]
         is_whole = all(dtype_of(element).kind != "f" for element in elements)
@@ -72,15 +74,20 @@ def _last(holds: Callable[[int], bool], known: int, most: int) -> int:
 
 
 def safe_ranges(
-    bounded: Callable[[Mapping[int, Range]], Ranges],
+    bounded: Bounded,
     elements: Mapping[int, Element],
-    ops: Collection[Op],
+    doubts: Mapping[Op, Sequence[Doubt]],
 ) -> tuple[dict[int, Range], set[Op]]:
     """Ranges for the arguments that have these types, and those of the ops that they prove."""
     search = _Search(bounded, elements)
-    search.start(ops)
+    search.start(doubts)
     if search.proved:
         groups = [[*elements]] + [[number] for number in elements if len(elements) > 1]
+        # An index that is used as it comes can reach its limit, which spares a long search.
+        limits = {doubt.most for op in search.proved for doubt in doubts[op] if doubt.most < inf}
+        for limit in sorted(limits)[:_MOST_GUESSES]:
+            for number in elements:
+                search.takes([number], None, limit)
         search.stretch(groups[0], (-1, 1), is_exact=False)
         for is_exact in (False, True):
             for numbers in groups:

@@ -45,10 +45,13 @@ def rules(
 class Doubt(NamedTuple):
     """A `REQUIRE` that the intervals do not prove."""
 
-    subject: str
     text: str
+    about: tuple[str, ...] = ()
+    """Its subject, and any operand that it depends on besides."""
     place: tuple[int, ...] = ()
     """Of an element that may break it, in the shape of the intervals."""
+    most: float = inf
+    """What the subject must not pass."""
 
 
 class _Probe(Call):
@@ -170,18 +173,21 @@ class Step:
             return width == low.shape[-1] and bool((high[..., :-1] < low[..., 1:]).all())
         return not isinstance(bounds.high, Poly) or interval.ends[1] <= counts(bounds.high)[0]
 
+    def again(self) -> "Step":
+        return Step(self.op, self.site, self._required)
+
     def doubts(self) -> Iterator[Doubt]:
-        for bounds, place in self._broken.items():
-            seen = [exactly(array).last(0) for array in self.call.seen[bounds.subject]]
-            numbers = [found.ends for found in seen if found.ends != (-inf, inf)] or [(-inf, inf)]
+        for subject in dict.fromkeys(bounds.subject for bounds in self._broken):
+            broken = [bounds for bounds in self._broken if bounds.subject == subject]
+            arrays = self.call.seen[subject]
+            numbers = [exactly(a).last(0).ends for a in arrays if (a == a).all()] or [(-inf, inf)]
             low, high = min(ends[0] for ends in numbers), max(ends[1] for ends in numbers)
-            can_be = spell_ends(low, high, any(found.may_be_nan for found in seen))
-            wanted = (
-                f"fit as many bits as its {bounds.bits}" if bounds.bits else f"be {bounds.wanted}"
-            )
-            yield Doubt(
-                bounds.subject, f"{bounds.subject} may be {can_be}, but must {wanted}", place
-            )
+            can_be = spell_ends(low, high, any((a != a).any() for a in arrays))
+            wanted = (f"within 2^({b.bits} - 1) of 0" if b.bits else b.wanted for b in broken)
+            text = f"{subject} may be {can_be}, but must be {' and '.join(wanted)}"
+            about = subject, *(bounds.where_zero for bounds in broken if bounds.where_zero)
+            most = min(inf if isinstance(b.high, Poly) else b.high for b in broken)
+            yield Doubt(text, about, self._broken[broken[0]], most)
 
     def results(self, rule: Rule, operands: Sequence[Interval]) -> list[Interval]:
         made = rule.function(self, *self.admitted(operands))

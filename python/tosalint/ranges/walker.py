@@ -12,24 +12,23 @@ from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.progress import stage
 from tosalint.evaluate.call import StoppedError
 from tosalint.evaluate.inputs import Range
-from tosalint.graph.arrays import Array, element_of
-from tosalint.graph.attributes import Elements
+from tosalint.graph.arrays import Array, dtype_of, element_of
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.recursion import descend
-from tosalint.ranges import cases, zero_points
+from tosalint.ranges import zero_points
 from tosalint.ranges.findings import Ranges
 from tosalint.ranges.interval import (
-    MOST_ELEMENTS,
     Interval,
     anything,
     between,
     exactly,
-    spread_size,
     stored,
 )
-from tosalint.ranges.known import ELIDED, UNWRITTEN, Known, Origins, Source, State, Variables
+from tosalint.ranges.known import ELIDED, UNWRITTEN, Known, Origins, State, Variables, origins_of
 from tosalint.ranges.rules import FLOW_RULES, RULES
+from tosalint.ranges.rules.variables import declaration, initial_variables
 from tosalint.ranges.step import Doubt, Rule, Step
+from tosalint.ranges.visit import Visit
 from tosalint.rules.core.facts import Fact, Shape, Tensor
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.value_bounds import Bounds
@@ -38,6 +37,7 @@ from tosalint.solver.forms import resolve
 _MOST_REVISITS = 10_000
 """So many visits to ops are spent on the steps of loops, and thrice as many on all repeats."""
 _PLAIN_ROUNDS = 3
+_ELEMENTS_PER_OP = 20_000
 
 Filled = Callable[[Op], Array | None]
 """What stands in for the elided data of a constant."""
@@ -48,20 +48,22 @@ def ranges_of(
     function: Op,
     given: Mapping[int, Range | Array] | None = None,
     filled: Filled | None = None,
+    last: Op | None = None,
 ) -> Ranges:
     """An argument that is not given can be any value of its type, and so can a faulty op's result.
 
-    `given` is by argument number, and must suit the types; see `checked_inputs`.
+    `given` is by argument number, and must suit the types; see `checked_inputs`. Nothing
+    need be found after `last`, which is an op of the function outside its regions.
     """
     if not any(frame.owner is function for frame in analysis.roots):  # known only from its calls
         options = analysis.options._replace(entries={function: None}, memo=None)
         analysis = analyse(analysis.root, analysis.registry, options)
     with np.errstate(all="ignore"):
-        return _Walker(analysis, function, filled or (lambda _op: None)).run(given or {})
+        return _Walker(analysis, function, filled or (lambda _op: None), last).run(given or {})
 
 
 class _Walker:
-    def __init__(self, analysis: Result, function: Op, filled: Filled) -> None:
+    def __init__(self, analysis: Result, function: Op, filled: Filled, last: Op | None) -> None:
         self._analysis, self._function, self._filled = analysis, function, filled
         self._frame = next(frame for frame in analysis.roots if frame.owner is function)
         self._frames = reachable([self._frame])
@@ -71,12 +73,14 @@ class _Walker:
         self._reads = Counter(value for op in ops for value in op.operands)
         self._unread = Counter[Value]()
         self._allowance, self._latest, self._depth = len(ops), function, 0
+        self._visits = 0
         self._required: dict[Site, list[Bounds]] = {}
         self._values: dict[Value, Known] = {}
         self._deciding: Origins = frozenset()
         self._last_calls: dict[Frame, tuple[State, Origins, State]] = {}
         self._abandoned: set[Op] = set()
-        self.variables: Variables = self._initial_variables(ops)
+        self.variables: Variables = initial_variables(analysis, function, ops)
+        self._last = None if self.variables else last
 
     def run(self, given: Mapping[int, Range | Array]) -> Ranges:
         """Variables keep their values from call to call, so the function is a loop's body too."""
@@ -103,31 +107,6 @@ class _Walker:
                 state = state | after if rounds < _PLAIN_ROUNDS else state.widened(after)
         return self.found
 
-    def _declaration(self, access: Op) -> Op | None:
-        name = access.attributes.get("name")
-        table = self._analysis.tables.get(self._function)
-        found = table.symbols.get(str(getattr(name, "name", name))) if table else None
-        return found if found and found.name == "tosa.variable" else None
-
-    def _initial_variables(self, ops: list[Op]) -> Variables:
-        reads = {self._declaration(op): op for op in ops if op.name == "tosa.variable_read"}
-        reads.pop(None, None)
-        ours = set(ops)
-        others = (op for op in self._analysis.root.walk() if op not in ours) if reads else ()
-        shared = {self._declaration(op) for op in others if op.name == "tosa.variable_write"}
-        variables = {}
-        for variable, read in reads.items():
-            assert variable is not None
-            element = element_of(read.results[0].type) if read.results else None
-            initial = variable.attributes.get("initial_value")
-            array = initial.array() if isinstance(initial, Elements) else None
-            origins = [UNWRITTEN] if initial is None else [ELIDED] * (array is None)
-            # Another entry point may write it first.
-            origins += [ELIDED] * (variable in shared)
-            interval = anything(element) if array is None or origins else exactly(array)
-            variables[variable] = Known(interval, element, frozenset(origins))
-        return variables
-
     def _bounds(self, op: Op, site: Site) -> list[Bounds]:
         if site not in self._required:
             rule = self._analysis.registry.of(op)
@@ -139,19 +118,26 @@ class _Walker:
         self._frame, self._values = frame, {}
         entry, *later = frame.owner.blocks()
         returned = self.run_block(entry, [known.anew() for known in arguments], None)
-        self._run_blindly(later, frozenset().union(*(known.origins for known in arguments)))
+        self._run_blindly(later, origins_of(arguments))
         self._frame, self._values = outer
         return returned
 
     def _run_blindly(self, blocks: Sequence[Block], origins: Origins) -> None:
         """Blocks that may run in any order and any number of times, with any arguments."""
         for block in blocks:
-            self.variables = State([], self.variables).unbounded().variables
+            self._forget_variables()
             flag = Known(anything(None), None, origins)
             self.run_block(block, [_any_value(value, origins) for value in block.arguments], flag)
-            self.variables = State([], self.variables).unbounded().variables
+            self._forget_variables()
+
+    def _forget_variables(self) -> None:
+        self.variables = State([], self.variables).unbounded().variables
 
     def _define(self, value: Value, known: Known) -> None:
+        element = element_of(value.type)
+        if element and known.interval.low.dtype != dtype_of(element):  # spelled in two ways
+            known.interval, known.element = stored(known.interval, element), element
+        self.found.work += 1 + known.interval.low.size // _ELEMENTS_PER_OP
         known.interval = _for_shape(known.interval.compact(), self._frame.facts.get(value))
         self._values[value], self._unread[value] = known, self._reads[value]
         earlier = self.found.intervals.get(value)
@@ -162,18 +148,20 @@ class _Walker:
             self._define(value, known)
         for op in block.ops:
             self._latest, operands = op, [self.known(value) for value in op.operands]
-            self.found.visits += 1
+            self._visits += 1
             for value, known in zip(op.results, self._run_op(op, operands), strict=True):
                 self._define(value, known)
             for value, known in zip(op.operands, operands, strict=True):
                 self._unread[value] -= 1
                 if not self._unread[value]:
                     known.cases = {}
+            if op is self._last:
+                break
         return [self.known(value) for value in block.ops[-1].operands] if block.ops else []
 
     def _run_op(self, op: Op, operands: list[Known]) -> Sequence[Known]:
         site = self._frame.sites.get(op)
-        origins: Origins = frozenset().union(*(known.origins for known in operands))
+        origins = origins_of(operands)
         is_sound = site and not (site.is_excused or site.violations or op in self._analysis.failed)
         is_added = op.name in self._analysis.registry.added
         if is_sound and op.name in FLOW_RULES and not is_added:
@@ -182,12 +170,12 @@ class _Walker:
             elements = [element_of(value.type) for value in (*op.operands, *op.results)]
             try:
                 if all(elements):
-                    return self._apply(op, site, RULES[op.name], operands, origins)
+                    return self._apply(op, site, RULES[op.name], operands)
             except StoppedError:  # a type that has no meaning here, or elided data
                 if not operands:
                     return [self._elided(op)]
         if op in self.found.requiring or (op.dialect == "tosa" and not is_sound and op.results):
-            self._doubt(op, [Doubt("", "its types or attributes leave it no meaning")], origins)
+            self._doubt(op, [Doubt("its types or attributes leave it no meaning")], origins)
         if op.name == "tosa.variable_write" or op in self._analysis.callees:
             self._abandon(op)
         if not op.is_function:
@@ -199,81 +187,20 @@ class _Walker:
         known = _any_value(constant.results[0], frozenset([ELIDED]))
         return known if array is None else Known(exactly(array), known.element)
 
-    def _apply(
-        self, op: Op, site: Site, rule: Rule, operands: list[Known], origins: Origins
-    ) -> list[Known]:
-        required, intervals = self._bounds(op, site), [known.interval for known in operands]
-        step = Step(op, site, required)
-        if op.name == "tosa.reduce_sum":
-            step.attained = cases.attained(operands[0], step.axis()[0])
-        data = self._data_positions(op, site) if rule.is_elementwise else []
-        spread = [intervals[n] for n in data]
-        if len(data) > 1 and spread_size(*spread) > max(
-            MOST_ELEMENTS, *(i.low.size for i in spread)
-        ):
-            intervals = [i.last(1) if n in data else i for n, i in enumerate(intervals)]
-        made, doubts = step.results(rule, intervals), list(step.doubts())
-        results = [
-            Known(i, element_of(v.type), origins) for i, v in zip(made, op.results, strict=True)
-        ]
-        varies = [bool(known.origins) and not known.interval.is_point for known in operands]
-        if varying := [n for n in data if varies[n]]:
-            doubts = self._by_cases(step, rule, operands, varying, results[0], doubts)
-        if op.name == "tosa.sub" and (maximum := cases.less_its_maximum(op, results[0])):
-            dims = step.dims("input1")
-            if dims is not None and results[0].interval.is_finite:
-                axis = self._frame.sites[maximum].number("axis").value
-                cases.make_source(op.results[0], results[0], True, int(axis) - len(dims))
-        if doubts:
-            named = [site.operand_index.get(doubt.subject) for doubt in doubts]
-            if None not in named and op.name != "tosa.pow":
-                origins = frozenset().union(*(operands[n or 0].origins for n in named))
-            self._doubt(op, doubts, origins)
-        if rule.kind != "moves" and any(
-            v and known.origins != {ELIDED} for v, known in zip(varies, operands, strict=True)
-        ):
+    def _apply(self, op: Op, site: Site, rule: Rule, operands: list[Known]) -> list[Known]:
+        parameters = self._analysis.registry.descriptions[op.name].parameters
+        visit = Visit(Step(op, site, self._bounds(op, site)), rule, operands, parameters)
+        results = visit.results(self._reads)
+        if visit.doubts:
+            self._doubt(op, visit.doubts, visit.doubted_origins())
+        if visit.is_fed:
             self.found.fed.add(op)
-        if results and (element := results[0].element) and element.is_int(8):
-            results[0].zero_point = zero_points.written_with(op, site, rule, operands)
+        for value, number in visit.hints:
+            if value.maker is self._function:
+                self.found.hints[value.index, number] = None
         for mismatch in zero_points.mismatches(op, site, operands):
             self.found.mismatches.setdefault((op, mismatch.operand), mismatch)
         return results
-
-    def _data_positions(self, op: Op, site: Site) -> list[int]:
-        rule = self._analysis.registry.descriptions[op.name]
-        steering = [*rule.parameters.split(), "table"]
-        return [n for name, n in site.operand_index.items() if name not in steering]
-
-    def _by_cases(
-        self, plain: Step, rule: Rule, operands: list[Known], varying: list[int], result: Known,
-        doubts: list[Doubt],
-    ) -> list[Doubt]:  # fmt: skip
-        """Narrows the result, and gives the doubts that remain."""
-        op, site = plain.op, plain.site
-        for n in varying:
-            cases.make_source(op.operands[n], operands[n], self._reads[op.operands[n]] > 1)
-        intervals = [known.interval for known in operands]
-        others = [
-            intervals[n]
-            for name, n in site.operand_index.items()
-            if n not in varying and name != "table"
-        ]
-        for source, rank in cases.shared_sources([operands[n] for n in varying], others).items():
-            for n in varying:
-                intervals[n] = cases.aligned(operands[n].cases[source], rank)
-            step = Step(op, site, self._bounds(op, site))
-            result.cases[source] = cases.as_cases(step.results(rule, intervals)[0], source, rank)
-            remaining = list(step.doubts()) if doubts else []
-            self._hint(source, remaining, rank)
-            doubts = [d for d in remaining if any(d.subject == old.subject for old in doubts)]
-        result.interval = cases.narrowed(result.interval, [*result.cases.values()])
-        return doubts
-
-    def _hint(self, source: Source, doubts: list[Doubt], rank: int) -> None:
-        if source.value.maker is self._function:
-            for place in (doubt.place for doubt in doubts if len(doubt.place) == rank):
-                for end in source.pieces[:2]:
-                    self.found.hints[source.value.index, end[place[0]].item()] = None
 
     def _doubt(self, op: Op, doubts: list[Doubt], origins: Origins) -> None:
         self.found.doubts[op] = doubts
@@ -283,7 +210,7 @@ class _Walker:
 
     def _abandon(self, start: Op) -> None:
         """Give up on all that a call can lead to."""
-        self.variables = State([], self.variables).unbounded().variables
+        self._forget_variables()
         waiting = [start]
         for op in waiting:
             callee = self._analysis.callees.get(op)
@@ -297,17 +224,17 @@ class _Walker:
             ):
                 self.found.intervals.update((v, anything(element_of(v.type))) for v in values)
             if op in self.found.requiring:
-                self._doubt(op, [Doubt("", "it is in a call that is not followed")], frozenset())
+                self._doubt(op, [Doubt("it is in a call that is not followed")], frozenset())
 
     # What follows serves the flow rules; see Machine.
 
     @property
     def is_tired(self) -> bool:
-        return self.found.visits > self._allowance + _MOST_REVISITS
+        return self._visits > self._allowance + _MOST_REVISITS
 
     @property
     def is_exhausted(self) -> bool:
-        return self.found.visits > 3 * (self._allowance + _MOST_REVISITS)
+        return self._visits > 3 * (self._allowance + _MOST_REVISITS)
 
     def known(self, value: Value) -> Known:
         return self._values.get(value) or _any_value(value, frozenset([ELIDED]))
@@ -326,7 +253,7 @@ class _Walker:
         frame = self._frame.calls.get(call)
         if frame is None or frame.returned is None or len(frame.owner.regions[0]) > 1:
             self._abandon(call)
-            origins = frozenset().union(*(known.origins for known in arguments))
+            origins = origins_of(arguments)
             return [_any_value(value, origins) for value in call.results]
         before, last = State(arguments, self.variables), self._last_calls.get(frame)
         if last and self.is_tired and last[0].holds(before) and self._deciding <= last[1]:
@@ -341,7 +268,7 @@ class _Walker:
         return [known.anew() for known in after.values]
 
     def read(self, op: Op) -> Known:
-        variable = self._declaration(op)
+        variable = declaration(self._analysis, self._function, op)
         if variable is None:
             return _any_value(op.results[0], frozenset([ELIDED]))
         known = self.variables[variable].anew()
@@ -349,11 +276,11 @@ class _Walker:
             self.found.requiring.add(op)
         if UNWRITTEN in known.origins:
             known.origins -= {UNWRITTEN}
-            self._doubt(op, [Doubt("", "the variable may not have been written")], known.origins)
+            self._doubt(op, [Doubt("the variable may not have been written")], known.origins)
         return known
 
     def write(self, op: Op, known: Known) -> None:
-        if (variable := self._declaration(op)) in self.variables:
+        if (variable := declaration(self._analysis, self._function, op)) in self.variables:
             assert variable is not None
             written = known.anew()
             written.origins |= self._deciding

@@ -3,8 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from tosalint.diagnostics.errors import RequestError, errors_in
 from tosalint.driver.opening import open_module
 from tosalint.driver.programs import program_of
 from tosalint.evaluate.program import Program
-from tosalint.evaluate.results import NamedValues, checked_expectations, mismatches
+from tosalint.evaluate.results import NamedValues, archived, checked_expectations, mismatches
 from tosalint.graph.arrays import Array
 from tosalint.graph.ops import Value
 from tosalint.graph.types import TensorType
@@ -51,11 +50,6 @@ def _lines(program: Program, arguments: Sequence[Array], results: Sequence[Array
         yield f"  {', '.join([*first, *['...'] * (array.size > _MOST_SHOWN)])}"
 
 
-def _archive(arrays: Mapping[str, Array]) -> bytes:
-    np.savez(archive := BytesIO(), **{key: np.asarray(a, order="C") for key, a in arrays.items()})
-    return archive.getvalue()
-
-
 def run(options: Namespace) -> int:
     if options.all_values and not options.output:
         raise RequestError("--all-values needs -o OUT.npz to store them in")
@@ -75,7 +69,7 @@ def run(options: Namespace) -> int:
             if options.output:
                 arrays = {str(number): array for number, array in enumerate(outcome.results)}
                 arrays |= named.with_arguments(outcome.arguments) if options.all_values else {}
-                write_output(options.output, [_archive(arrays)], options.file)
+                write_output(options.output, [archived(arrays)], options.file)
             if options.output not in ("-", "/dev/stdout"):
                 for line in _lines(program, outcome.arguments, outcome.results):
                     say(line)

@@ -69,7 +69,7 @@ def while_loop(machine: Machine, op: Op, operands: Sequence[Known]) -> Sequence[
     flag_value = condition.ops[-1].operands[0]
     state, ended, flag = State([known.anew() for known in operands], machine.variables), None, None
     for steps in count():
-        if machine.is_exhausted:
+        if is_last := machine.is_exhausted:
             state = state.unbounded()
         machine.variables = state.variables
         (latest,) = machine.run_block(condition, state.values, flag)
@@ -84,7 +84,7 @@ def while_loop(machine: Machine, op: Op, operands: Sequence[Known]) -> Sequence[
             break
         yielded = machine.run_block(body, staying, flag)
         following = State([known.under(flag) for known in yielded], machine.variables)
-        if state.holds(following):
+        if is_last or state.holds(following):
             break
         is_followed = steps < _MOST_UNROLLED and not machine.is_tired
         state = following if is_followed else state.widened(following)
