@@ -40,6 +40,14 @@ def _target(command: Parser, purpose: str) -> None:
     target.add_argument("--extensions", metavar="LIST", help="such as int16,doubleround")
 
 
+def _self_check(command: Parser, has_inputs: bool = True) -> None:
+    from tosalint.cli.value_flags import add_input_flags, add_verify_flag
+
+    add_verify_flag(command)
+    if has_inputs:
+        add_input_flags(command)
+
+
 def _check(command: Parser) -> None:
     command.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
     strict = "fail on a warning too"
@@ -72,11 +80,20 @@ def _resize(command: Parser) -> None:
     command.add_argument("--pooling", metavar="LIST", action="append", help=pooling)
     assume = "answer resize's questions with the words that they offer, or all with 'usual'"
     command.add_argument("--assume", metavar="LIST", action="append", help=assume)
+    _self_check(command, has_inputs=False)
 
 
 def _fix(command: Parser) -> None:
     _destination(command)
     _target(command, "also rewrite what this target does not allow")
+    _self_check(command)
+
+
+def _simplify(command: Parser) -> None:
+    _destination(command)
+    exact = "fold no scale or shift into a convolution"
+    command.add_argument("--exact", action="store_true", help=exact)
+    _self_check(command)
 
 
 def _shapes(command: Parser) -> None:
@@ -134,6 +151,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "specialize": ("make a model static for given input shapes", _specialize, ""),
     "resize": ("move a static model to other input sizes", _resize, ""),
     "fix": ("repair stride remainders, and make a model fit a target", _fix, ""),
+    "simplify": ("compute the same values with fewer ops", _simplify, ""),
     "upgrade": ("rewrite a model from before TOSA 1.0 in today's form", _destination, ""),
     "shapes": ("list each op's shapes and cost", _shapes, "text json csv"),
     "run": ("compute a model's results by the specification", _run, ""),
@@ -154,7 +172,7 @@ def _shared(command: Parser, name: str, formats: list[str]) -> None:
     if name != "sizes":
         example = "an argument's shape, as in 0=1x224x224x3; repeat it for others"
         # These commands take the shapes as their request; the others read the model with them.
-        is_request = name in ("specialize", "resize", "shapes", "upgrade", "compare")
+        is_request = name in ("specialize", "resize", "simplify", "shapes", "upgrade", "compare")
         to = "input_shape" if is_request else "assumed_shape"
         command.add_argument(
             "--input-shape", dest=to, metavar="ARG=SHAPE", action="append", help=example
@@ -192,7 +210,7 @@ def _parser(first_word: str) -> Parser:
 
 def run(arguments: list[str]) -> int:
     options = _parser("".join(arguments[:1])).parse_args(arguments)
-    if "seed" in options:
+    if "seed" in options or "verify" in options:
         use_one_thread()
     try:
         return int(import_module(f"tosalint.cli.commands.{options.command}").run(options))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tosalint.evaluate.inputs import Inputs, Range
     from tosalint.evaluate.tolerance import Tolerance
     from tosalint.graph.arrays import Array
+    from tosalint.transforms.self_check.request import SelfCheck
 
 _NUMBERED = r"(?s)(?:%?arg)?(\d{1,9})=(.+)"
 
@@ -25,6 +26,11 @@ def add_input_flags(command: ArgumentParser) -> None:
     group.add_argument("--input-range", metavar="ARG=LO:HI", action="append", help=ends)
     group.add_argument("--seed", metavar="N", type=int, default=0, help="for the random values")
     group.add_argument("--fill-elided", action="store_true", help="make elided weights random")
+
+
+def add_verify_flag(command: ArgumentParser) -> None:
+    skip = "do not compare the result with the original before it is written"
+    command.add_argument("--no-verify", dest="verify", action="store_false", help=skip)
 
 
 def add_tolerance_flags(command: ArgumentParser) -> None:
@@ -44,6 +50,15 @@ def inputs_of(options: Namespace) -> Inputs:
             raise RequestError(f"--input-range gives argument {number} two ranges")
     arrays = numbered_arrays("--input", options.input or ())
     return Inputs(arrays, ranges, seed=options.seed, fill_elided=options.fill_elided)
+
+
+def self_check_of(options: Namespace) -> SelfCheck:
+    """For a command with the input flags, and with shapes that are only for the comparison."""
+    from tosalint.analysis.entry import parse_input_shapes
+    from tosalint.transforms.self_check.request import SelfCheck
+
+    shapes = parse_input_shapes(vars(options).get("input_shape") or [])
+    return SelfCheck(options.verify, inputs_of(options)._replace(shapes=shapes), options.function)
 
 
 def tolerance_of(options: Namespace) -> Tolerance:

@@ -155,8 +155,11 @@ def _from_bytes(data: bytes | bytearray | memoryview, element: Element) -> Array
     return held(np.pad(rows, [(0, 0), (0, 8 - element.bytes)]).view("<i8").ravel(), element)
 
 
-def encoded(values: Array, element: Element) -> tuple[bytes, TensorType]:
-    """The bytes of a constant, which are those of one element for a splat, and their type."""
+def encoded(values: Array, element: Element) -> tuple[memoryview, TensorType]:
+    """The bytes of a constant, which are those of one element for a splat, and their type.
+
+    They may be the array's own memory.
+    """
     if element.quantized:  # an attribute has the storage type
         element = element_named(element.name)
     value_type, dims = _value_type(element), values.shape
@@ -174,9 +177,9 @@ def encoded(values: Array, element: Element) -> tuple[bytes, TensorType]:
         values = np.asarray(values.flat[0])
     with np.errstate(all="ignore"):
         codes = _codes(held(values, value_type).ravel(), value_type)
-    is_splat = len(codes) > 1 and (codes == codes[0]).all()
-    rows = (codes[:1] if is_splat else codes).view(np.uint8).reshape(-1, codes.itemsize)
-    return rows[:, : value_type.bytes].tobytes(), TensorType(dims, element)
+    is_splat = len(codes) > 1 and codes.min() == codes.max()
+    rows = (codes[:1].copy() if is_splat else codes).view(np.uint8).reshape(-1, codes.itemsize)
+    return rows[:, : value_type.bytes].ravel().data, TensorType(dims, element)
 
 
 def _spell_scales(scales: Sequence[float]) -> str:
@@ -189,5 +192,7 @@ def _codes(values: Array, element: Element) -> Array:
         values = (values * _MXINT8_UNIT).astype(np.int8)
     elif values.dtype.kind == "f" and element.name not in _NATIVE:
         values = values.astype(_narrow_dtype(element))
-    codes = values.view(f"u{values.itemsize}") & (1 << element.bits) - 1
+    codes = values.view(f"u{values.itemsize}")
+    if element.bits < 8 * values.itemsize:
+        codes = codes & (1 << element.bits) - 1
     return np.asarray(codes, f"<u{values.itemsize}")

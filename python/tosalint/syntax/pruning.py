@@ -68,6 +68,15 @@ def unused_definitions(
     yield from _sections(reader, kept)
 
 
+def orphaned_resources(reader: Reader, others: Sequence[Edit]) -> Iterator[Edit]:
+    """Drops the resources that lose their last use by the other edits."""
+    text = reader.text
+    if reader.blobs and (lost := _references(text) - _references(edited(text, others))):
+        kept = [_with_blobs(reader, found, found.blobs.keys() - lost) for found in reader.sections]
+        if any(not lost.isdisjoint(section.blobs) for section in reader.sections):
+            yield from _sections(reader, kept)
+
+
 def resources_of(reader: Reader, body: str) -> str:
     """The dialects' resources, with only the blobs that some printed ops use."""
     needed = _references(body)

@@ -1,5 +1,6 @@
 """`tosalint simplify`."""
 
+import gc
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -14,6 +15,8 @@ from tosalint.driver.documents.files import read_source
 from tosalint.driver.opening import Opened, open_pieces
 from tosalint.transforms.simplify.steps import simplify
 
+_MOST_GARBAGE = 100_000
+
 
 def _counts(opened: list[Opened]) -> Counter[str]:
     """Of the ops that compute."""
@@ -26,6 +29,9 @@ def _counts(opened: list[Opened]) -> Counter[str]:
 
 
 def run(options: Namespace) -> int:
+    # Each new op and each cut leaves garbage, which reading and analysing do not.
+    gc.set_threshold(_MOST_GARBAGE)
+    gc.enable()
     settings, check = settings_for(options, options.file), self_check_of(options)
     with read_source(options.file) as source:
         check_destination(options)

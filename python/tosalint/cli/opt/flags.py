@@ -21,6 +21,8 @@ passes:
                             make a function static for these argument shapes
   --tosalint-resize="input-shape=ARG=SHAPE ... [function=NAME] [padding|pooling|assume=LIST]"
                             move a static function to other argument shapes
+  --tosalint-simplify[="exact=true verify=false"]
+                            compute the same values with fewer ops
   --tosalint-fix-strides[=padding=same|fixed]
                             repair windows whose stride leaves a remainder
   --tosalint-upgrade        rewrite ops from before TOSA 1.0 in today's form

@@ -53,10 +53,15 @@ class TextDocument(Document):
         return self.piece.source.converted_to or self.reader.syntax
 
     def commit(self, root: Op) -> None:
+        from tosalint.syntax.spelling import spell_with_gaps
+
+        for template in root.first_by_template:
+            spell_with_gaps(template, self.reader.weights)
         self._root = root
 
     def edits(self) -> list[Edit]:
         """All changes so far, as edits to the whole file. Raises DiagnosticError."""
+        from tosalint.syntax.pruning import orphaned_resources
         from tosalint.syntax.writer import Writer
 
         self.require_writable()
@@ -66,6 +71,7 @@ class TextDocument(Document):
         writer = Writer(self.reader, self.reader.syntax, lambda op: op.as_read.template in stale)
         edits, shift = writer.edits(self._root), self.piece.start
         edits += self._respellings().values()
+        edits += orphaned_resources(self.reader, [*edits])
         return [Edit(start + shift, end + shift, text) for start, end, text in edits]
 
     def require_writable(self) -> None:

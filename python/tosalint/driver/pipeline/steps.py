@@ -42,8 +42,7 @@ _PUNCTUATION = re.compile(r""""[^"]*"|'[^']*'|[(){},]""")
 
 
 def _infer(options: dict[str, list[str]]) -> Action:
-    name = "convert-function-boundaries"
-    convert = name in options and parse_flag_value(name, options[name][-1])
+    convert = _flag(options, "convert-function-boundaries")
     return lambda driver: infer(driver, convert)
 
 
@@ -68,11 +67,32 @@ def _resize(options: dict[str, list[str]]) -> Action:
 
     lists = (",".join(options.get(name, ())) for name in ("padding", "pooling", "assume"))
     request = *_request(options), Choices.parse(*lists)
+    verify = _flag(options, "verify", True)
 
     def run(driver: Driver) -> list[Diagnostic]:
-        report = resize(driver, *request)
+        report = resize(driver, *request, verify=verify)
         for line in report.note_lines():  # a pipeline has no other place for them
             print(line, file=sys.stderr)
+        return list(report.diagnostics)
+
+    return run
+
+
+def _flag(options: dict[str, list[str]], name: str, default: bool = False) -> bool:
+    return parse_flag_value(name, options[name][-1]) if name in options else default
+
+
+def _simplify(options: dict[str, list[str]]) -> Action:
+    from tosalint.diagnostics.record import note_line
+    from tosalint.transforms.self_check.request import SelfCheck
+    from tosalint.transforms.simplify.steps import simplify
+
+    request = _flag(options, "exact"), SelfCheck(_flag(options, "verify", True))
+
+    def run(driver: Driver) -> list[Diagnostic]:
+        report = simplify(driver, *request)
+        for note in report.notes:
+            print(note_line(note), file=sys.stderr)
         return list(report.diagnostics)
 
     return run
@@ -114,7 +134,10 @@ _OURS = {
     "tosalint-resize": _Pass(
         "Move a static function to other shapes.",
         _resize,
-        _SHAPES | dict.fromkeys(("padding", "pooling", "assume"), "LIST"),
+        _SHAPES | dict.fromkeys(("padding", "pooling", "assume"), "LIST") | {"verify": "true"},
+    ),
+    "tosalint-simplify": _Pass(
+        "Compute the same values with fewer ops.", _simplify, {"exact": "false", "verify": "true"}
     ),
     "tosalint-fix-strides": _Pass(
         "Repair windows whose stride leaves a remainder.", _fix_strides, {"padding": "same|fixed"}

@@ -10,13 +10,12 @@ from tosalint.graph.arrays import Array, epsilon_of, held
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, TensorType, dims_of
-from tosalint.rewrite.rewriter import Rewriter
+from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.transforms.simplify.data import SMALL, array_of, is_splat, movable_dims, only_number
 from tosalint.transforms.simplify.rounding import sensitive_values
 
 _SCALABLE = ("f16", "bf16", "f32", "f64")
 _DEPTHWISE = "tosa.depthwise_conv2d"
-_CONVOLUTIONS = ("tosa.conv2d", "tosa.conv3d", _DEPTHWISE, "tosa.transpose_conv2d")
 
 
 class _Step(NamedTuple):
@@ -31,11 +30,13 @@ class _Step(NamedTuple):
 
 def fold_scales_and_shifts(rewriter: Rewriter) -> None:
     sensitive = sensitive_values(rewriter)
-    for op in rewriter.walk():
-        if op.name in _CONVOLUTIONS and rewriter.is_sound(op):
-            result = op.results[0]
-            if _element(result).is_integer or result not in sensitive:
-                _fold_into(op, rewriter)
+
+    @pattern("tosa.conv2d", "tosa.conv3d", _DEPTHWISE, "tosa.transpose_conv2d")
+    def fold(op: Op, rewriter: Rewriter) -> None:
+        if _element(op.results[0]).is_integer or op.results[0] not in sensitive:
+            _fold_into(op, rewriter)
+
+    rewriter.apply([fold])
 
 
 def _fold_into(op: Op, rewriter: Rewriter) -> None:

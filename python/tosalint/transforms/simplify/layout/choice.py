@@ -11,6 +11,7 @@ from math import prod
 from typing import NamedTuple
 
 import networkx
+from networkx.algorithms.flow import boykov_kolmogorov
 
 from tosalint.graph.types import Dims
 from tosalint.transforms.simplify.layout.movers import Mover, allows
@@ -111,24 +112,29 @@ def _cost(group: Sequence[Tensor], layouts: Layouts) -> int:
 
 def _takers(group: Sequence[Tensor], now: Layouts, offered: Layouts) -> list[Mover]:
     """The fewest movers that give the least cost by taking the offer."""
-    graph: networkx.DiGraph[object] = networkx.DiGraph()
-    graph.add_nodes_from(["stay", "move"])
+    # Each price is due if any of its movers stays, or if any of them moves.
+    if_staying, if_moving = Counter[frozenset[object]](), Counter[frozenset[object]]()
     for tensor in group:
-        staying, moving, certain = defaultdict(list), defaultdict(list), set()
+        staying, moving, certain = defaultdict(set), defaultdict(set), set()
         for holder in tensor.holders:
             old, new = (tensor.charges(holder.layout(layouts)) for layouts in (now, offered))
             for before, after in zip(old, new, strict=True):
                 if before == after:
                     certain.add(before)
                 else:
-                    staying[before].append(holder.mover)
-                    moving[after].append(holder.mover)
-        # A charge is due if any of its movers is on that side. The edges to them cannot be cut.
-        for charge in (charge for charge in staying if charge not in certain):
-            graph.add_edge(node := len(graph), "move", capacity=charge[1])
-            graph.add_edges_from((mover, node) for mover in staying[charge])
-        for charge in (charge for charge in moving if charge not in certain):
-            graph.add_edge("stay", node := len(graph), capacity=charge[1])
-            graph.add_edges_from((node, mover) for mover in moving[charge])
-    _, (_, moved) = networkx.minimum_cut(graph, "stay", "move")
+                    staying[before].add(holder.mover)
+                    moving[after].add(holder.mover)
+        for prices, charges in ((if_staying, staying), (if_moving, moving)):
+            for charge in (charge for charge in charges if charge not in certain):
+                prices[frozenset(charges[charge])] += charge[1]
+    graph: networkx.DiGraph[object] = networkx.DiGraph()
+    graph.add_nodes_from(["stay", "move"])
+    # An edge without a capacity cannot be cut.
+    for movers, price in if_staying.items():
+        graph.add_edge(node := len(graph), "move", capacity=price)
+        graph.add_edges_from((mover, node) for mover in movers)
+    for movers, price in if_moving.items():
+        graph.add_edge("stay", node := len(graph), capacity=price)
+        graph.add_edges_from((node, mover) for mover in movers)
+    _, (_, moved) = networkx.minimum_cut(graph, "stay", "move", flow_func=boykov_kolmogorov)
     return [mover for mover in now if mover in moved]
