@@ -8,7 +8,7 @@ from tosalint.cli.output import complain, print_json, say
 from tosalint.cli.settings import settings_for
 from tosalint.cli.value_flags import inputs_of, tolerance_of
 from tosalint.diagnostics.errors import RequestError
-from tosalint.diagnostics.machine import Json, diagnostic_json
+from tosalint.diagnostics.machine import Json, diagnostic_json, note_json
 from tosalint.diagnostics.record import Diagnostic
 from tosalint.driver.comparing import Comparison, Log, compare_documents
 from tosalint.driver.documents.files import read_source
@@ -33,9 +33,8 @@ def _compared(options: Namespace) -> Comparison:
 
 def _with_paths(diagnostic: Diagnostic) -> Json:
     """An error and its note may stand in different files."""
-    plain = diagnostic_json(diagnostic)
-    notes = zip(diagnostic.notes, plain["notes"], strict=True)
-    return plain | {"path": diagnostic.path, "notes": [j | {"path": n.path} for n, j in notes]}
+    notes = [note_json(note) | {"path": note.path} for note in diagnostic.notes]
+    return diagnostic_json(diagnostic) | {"path": diagnostic.path, "notes": notes}
 
 
 def _as_json(found: Comparison) -> Json:
