@@ -48,11 +48,23 @@ def view_box(page):
 
 def two_faults_far_apart():
     odd = tensor([1, 7, 8, 1])
-    chain = [f"%v{n + 1} = tosa.abs %v{n} : ({odd}) -> {odd}" for n in range(40)]
     types = (odd, "tensor<*xf32>")
     return function(
-        f"%v0: {odd}", pool("%v0", "%a", types=types), *chain, pool("%v40", "%b", types=types)
+        f"%v0: {odd}",
+        pool("%v0", "%a", types=types),
+        *chain(40, odd),
+        pool("%v40", "%b", types=types),
     )
+
+
+def chain(count, type=ONE):
+    return [f"%v{n + 1} = tosa.abs %v{n} : ({type}) -> {type}" for n in range(count)]
+
+
+def searched(page, query):
+    """The count, and the heading of the first match."""
+    page.fill("#search", query)
+    return page.text_content("#matches"), page.text_content("#details h2")
 
 
 def test_a_diagnostic_shows_its_whole_message_and_lights_its_path(show):
@@ -94,7 +106,7 @@ def test_an_op_shows_its_attributes_costs_and_origin(show):
     place = 'loc("stem"(callsite("torch/nn/modules/pooling.py":224:0 at "src/net.py":21:0)))'
     page = show(function(f"%x: {tensor([1, None, None, 1])}", f"{pool('%x', '%y')} {place}"))
     page.locator(".node", has_text="max_pool2d").click()
-    for text in ("array<i64: 2, 2>", "height*width", "from 'stem' in net.py:21", "src/net.py:21"):
+    for text in ("array<i64: 2, 2>", "height*width", "from 'stem' in net.py:21", "pooling.py:224"):
         expect(page.locator("#details")).to_contain_text(text)
 
 
@@ -186,9 +198,8 @@ def test_text_from_the_file_stays_text(show):
 
 
 def test_a_diagnostic_outside_the_picture_says_how_to_see_it(show):
-    chain = [f"%v{n + 1} = tosa.abs %v{n} : ({ONE}) -> {ONE}" for n in range(200)]
     wrong = f"%y = tosa.abs %v200 : ({ONE}) -> tensor<2xf32>"
-    page = show(function(f"%v0: {ONE}", *chain, wrong), "--line=50")
+    page = show(function(f"%v0: {ONE}", *chain(200), wrong), "--line=50")
     expect(page.locator("#extent")).to_contain_text("60 of 203 nodes are drawn, around line 50")
     page.locator("#faults button").click()
     expect(page.locator("#details")).to_contain_text("use --line=202")
@@ -199,3 +210,153 @@ def test_an_empty_module(show):
     for key in ("ArrowDown", "n", "0"):
         page.keyboard.press(key)
     expect(page.locator("#faults-title")).to_have_text("No diagnostics")
+
+
+def test_search_finds_an_op_that_is_not_drawn(show):
+    page = show(function(f"%v0: {ONE}", *chain(5000)))
+    for query in ("%v4000", "line 4001", "%v4000 = tosa.abs %v3999"):
+        assert searched(page, query) == ("1 of 1, not drawn", "tosa.abs on line 4001")
+        expect(page.locator("#details")).to_contain_text("use --line=4001.")
+    assert searched(page, "abs") == ("1 of 5000", "tosa.abs on line 2")
+    page.press("#search", "Shift+Enter")
+    expect(page.locator("#details h2")).to_have_text("tosa.abs on line 5001")
+    assert searched(page, "%v5001")[0] == "no match"
+
+
+def test_search_finds_an_op_of_another_function(show):
+    text = function(f"%x: {ONE}") + function(f"%v0: {ONE}", *chain(1), name="other")
+    page = show(text, "--function=main")
+    assert searched(page, "%v1")[0] == "1 of 1, not drawn"
+    expect(page.locator("#details")).to_contain_text("and no --function")
+
+
+def test_search_finds_the_ops_that_hold_a_constant(show):
+    page = show(UNET)
+    for query in ("%w1", "line 5", "tensor<8x3x3x3xf32>"):
+        assert searched(page, query) == ("1 of 1", "tosa.conv2d on line 6")
+    assert searched(page, "%zero")[0] == searched(page, "tosa.const")[0] == "1 of 5"
+    page = show(
+        function(
+            "%x: tensor<1xf16>",
+            f'%70 = "tosa.const"() <{{values = dense<1.0> : {ONE}}}> : () -> {ONE}',
+            f"%71 = tosa.cast %70 : ({ONE}) -> tensor<1xf16>",
+            "%700 = tosa.abs %x : (tensor<1xf16>) -> tensor<1xf16>",
+            "%701 = tosa.add %700, %71 : (tensor<1xf16>, tensor<1xf16>) -> tensor<1xf16>",
+        )
+    )
+    assert searched(page, "%70") == ("1 of 1", "tosa.add on line 5")
+    assert searched(page, "%7")[0] == "no match"
+
+
+def test_search_takes_a_pasted_type(show):
+    page = show(UNET, "--input-shape=0=1x64x64x3")
+    for query in ("tensor<1x32x32x32xf32>", " tensor<?x?x?x32xf32>, ", "tensor<1x32x32x32"):
+        assert searched(page, query) == ("1 of 1", "tosa.concat on line 19")
+
+
+def test_memory_is_what_is_live_and_its_peak_is_marked(show):
+    wide, flat = "tensor<64xf32>", "tensor<1xf32>"
+    page = show(
+        function(
+            f"%x: {wide}",
+            f"%a = tosa.abs %x : ({wide}) -> {wide}",
+            f"%b = tosa.exp %a : ({wide}) -> {wide}",
+            f"%c = tosa.add %b, %x : ({wide}, {wide}) -> {wide}",
+            f"%d = tosa.reduce_sum %c {{axis = 0 : i32}} : ({wide}) -> {flat}",
+        )
+    )
+    expect(page.locator(".flag")).to_be_hidden()
+    page.select_option("#shade", "bytes")
+    expect(page.locator("#legend")).to_have_text("0 to 768 live bytespeak: 768, on line 3")
+    expect(page.locator(".flag")).to_be_visible()
+    assert titles(page, ".node.peak") == ["exp"]
+    page.locator("#legend").get_by_role("button", name="line 3").click()
+    assert titles(page, ".node.chosen") == ["exp"]
+    searched(page, "%a")
+    expect(page.locator("dt:text('live bytes') + dd")).to_have_text("512")
+
+
+def test_memory_in_a_callee_counts_what_the_caller_holds(show):
+    text = function(f"%v0: {ONE}", *chain(1), returns=f"%v1 : {ONE}", name="f")
+    text += function(
+        f"%x: {ONE}, %kept: tensor<25xf32>",
+        f"%y = call @f(%x) : ({ONE}) -> {ONE}",
+        returns="%kept : tensor<25xf32>",
+    )
+    page = show(text.replace("@f(%v0", "private @f(%v0"))
+    expect(page.locator("dt:text('peak bytes') + dd")).to_have_text("108, on line 2")
+    page.locator("#details").get_by_role("button", name="line 2").click()
+    expect(page.locator("dt:text('live bytes') + dd")).to_have_text("108")
+
+
+@pytest.mark.parametrize("flags", [(), ("--line=3003",)])
+def test_a_long_path_has_a_marked_gap(show, flags):
+    even, odd = tensor([1, 14, 8, 1]), tensor([1, 7, 4, 1])
+    first, last = pool("%x", "%v0", types=(even, odd)), pool("%v3000", "%y", types=(odd, odd))
+    page = show(function(f"%x: {even}", first, *chain(3000, odd), last), *flags)
+    lit = titles(page, ".node.lit")
+    assert (lit.count("max_pool2d"), lit.count("gap:")) == (2 - len(flags), 1)
+    assert page.locator(".edge.lit").count() == len(lit) - 1
+    missing = 3002 - (len(lit) - 1)
+    page.locator("#details").get_by_role("button", name=f"gap: {missing} ops not drawn").click()
+    expect(page.locator(".node.stub.lit")).to_be_in_viewport(ratio=1)
+    page.locator("#details").get_by_role("button", name="line 2").first.click()
+    expect(page.locator("#details h2")).to_have_text("tosa.max_pool2d on line 2")
+
+
+def test_a_note_leads_to_the_copy_of_the_callee_that_it_means(show):
+    image = tensor([1, None, None, 1])
+    calls = [f"%{r} = call @half(%{a}) : ({image}) -> {image}" for r, a in ("bx", "cb")]
+    text = function(f"%x: {image}", pool("%x", "%y"), returns=f"%y : {image}", name="half")
+    text += function(f"%x: {image}", *calls)
+    page = show(text.replace("@half(%x", "private @half(%x", 1), "--input-shape=0=1x6x8x1")
+    expect(page.locator(".node.chosen.error")).to_have_count(1)
+    page.locator("#details").get_by_role("button", name="line 2").click()
+    expect(page.locator(".node.chosen:not(.error)")).to_have_count(1)
+    expect(page.locator("#details dd").first).to_have_text("%x : 1x6x8x1xf32")
+
+
+def test_a_region_has_a_clear_frame_and_is_named(show):
+    count, flag = "tensor<i32>", "tensor<i1>"
+    page = show(
+        function(
+            f"%n: {count}",
+            f"%r = tosa.while_loop (%i = %n) : ({count}) -> {count} {{",
+            f"  %go = tosa.greater %n, %i : ({count}, {count}) -> {flag}",
+            f"  tosa.yield %go : {flag}",
+            f"}} do {{ ^bb0(%j: {count}):",
+            f"  %next = tosa.abs %j : ({count}) -> {count}",
+            f"  tosa.yield %next : {count}",
+            "}",
+        )
+    )
+    frames = page.locator(".cluster.region")
+    assert sorted(titles(page, ".cluster.region")) == ["body", "condition"]
+    expect(frames.locator("path").first).to_have_css("stroke-width", "2px")
+    expect(frames.locator("path").first).to_have_css("fill", "rgb(27, 124, 131)")
+    searched(page, "%next")
+    expect(page.locator("#place")).to_have_text("in body of while_loop on line 2, in @main")
+    assert titles(page, ".region.around") == ["body"]
+    page.locator("#place button").click()
+    expect(page.locator("#details h2")).to_have_text("tosa.while_loop on line 2")
+
+
+def test_arrow_keys_in_the_list_go_from_diagnostic_to_diagnostic(show):
+    page = show(two_faults_far_apart())
+    page.locator("#faults button").first.click()
+    keys = ("ArrowDown", "ArrowDown", "ArrowLeft", "ArrowUp", "End", "p")
+    for key, line in zip(keys, (43, 43, 43, 2, 43, 2), strict=True):
+        page.keyboard.press(key)
+        expect(page.locator("#faults :focus[aria-current=true]")).to_contain_text(f"line {line} ")
+        expect(page.locator("#details h2")).to_have_text(f"tosa.max_pool2d on line {line}")
+        expect(page.locator("#details article")).to_contain_text("[stride-remainder]")
+
+
+def test_a_message_can_be_read_on_a_phone(show):
+    page = show(UNET, ODD_HEIGHT)
+    page.set_viewport_size({"width": 390, "height": 760})
+    for _ in range(2):
+        expect(page.locator("#details article")).to_be_in_viewport(ratio=1)
+        assert page.locator("#canvas").bounding_box()["height"] > 200
+        page.click("#keys summary")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

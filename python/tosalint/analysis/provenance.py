@@ -60,6 +60,10 @@ class Provenance:
                 remarks.append(Remark(op, f"this '{op.name}' has already restricted the same size"))
         return remarks
 
+    def setter(self, source: Source, frame: Frame, callers: Callers) -> Value:
+        """The last value of the trail, without a walk along it."""
+        return self._origin(_Dim(frame, source.value, source.axis), callers).value
+
     def trail(self, source: Source, frame: Frame, callers: Callers) -> Iterator[Value]:
         """The values that handed a number on, from the op's operand back to where it was set."""
         dim, seen = _Dim(frame, source.value, source.axis), set[_Dim]()

@@ -14,7 +14,8 @@ from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Block, Op, Region, Value
 from tosalint.graph.recursion import descend
 from tosalint.reports.costs import Count, bytes_of, keeps_constant
-from tosalint.solver.bounds import provably
+from tosalint.rules.core.facts import declared
+from tosalint.solver.bounds import bounds, provably
 from tosalint.solver.forms import Size, resolve, terms_of, total
 from tosalint.solver.operations import MOST_TERMS
 from tosalint.solver.solver import Solver
@@ -69,9 +70,20 @@ class _Model:
     def __init__(self, analysis: Result) -> None:
         self.analysis = analysis
         self._calls: dict[tuple[object, ...], tuple[_Run, _Buffers]] = {}
+        self.moments: list[_Moment] = []
+        """Of each op, with only what its own run counts."""
+        self.nestings: list[tuple[_Run, _Run, Size]] = []
+        """A run, a finished run inside it, and what the outer run holds meanwhile."""
+
+    def enter(self, frame: Frame) -> "_Run":
+        arguments = [self.buffer(frame, value) for value in next(frame.owner.blocks()).arguments]
+        run = _Run(self, frame, {}, 0)
+        run.through(frame.owner.regions[0], [*arguments], arguments)
+        return run
 
     def buffer(self, frame: Frame, value: Value) -> _Buffer:
-        return _Buffer(value, resolve(bytes_of(self.analysis.solver, frame.facts[value])))
+        fact = frame.facts.get(value) or declared(value.type)  # an error can hide an op
+        return _Buffer(value, resolve(bytes_of(self.analysis.solver, fact)))
 
     def call(
         self, frame: Frame, given: _Buffers, owned: set[_Buffer], depth: int
@@ -217,7 +229,10 @@ class _Run:
         is_inlined = frame or op.name == "tosa.cond_if"
         spent = self._spent([*used, *results])
         gone = _size(spent - set(results)) if is_inlined else 0
-        _add_rival(self.rivals, _Moment(self._live - gone, op, self, self._step))
+        moment = _Moment(self._live - gone, op, self, self._step)
+        fused = [value.maker for value in op.operands if value in self._accumulators]
+        self._model.moments += [moment, *(moment._replace(op=maker) for maker in fused if maker)]
+        _add_rival(self.rivals, moment)
         self._free(spent)
 
     def _region(self, op: Op, region: Region, used: _Buffers) -> None:
@@ -250,15 +265,30 @@ class _Run:
 
     def _nest(self, run: "_Run", handed: set[_Buffer]) -> None:
         held = self._live - _size(handed)
+        self._model.nestings.append((self, run, held))
         for moment in run.rivals:
             _add_rival(self.rivals, moment._replace(size=moment.size + held))
 
 
-def peak_memory(analysis: Result, frame: Frame, speller: Speller) -> Peak:
+def least(size: Size) -> int:
+    """For the smallest legal input."""
+    return bounds(size).low or 0
+
+
+def live_memory(analysis: Result, frame: Frame) -> dict[Op, Size]:
+    """While each op runs. An op that runs several times has the most, for the smallest input."""
     model = _Model(analysis)
-    arguments = [model.buffer(frame, value) for value in next(frame.owner.blocks()).arguments]
-    run = _Run(model, frame, {}, 0)
-    run.through(frame.owner.regions[0], [*arguments], arguments)
+    outside: dict[_Run, Size] = {model.enter(frame): 0}
+    for outer, inner, held in reversed(model.nestings):
+        outside[inner] = max(outside[outer] + held, outside.get(inner, 0), key=least)
+    live: dict[Op, Size] = {}
+    for size, op, run, _ in model.moments:
+        live[op] = max(outside[run] + size, live.get(op, 0), key=least)
+    return live
+
+
+def peak_memory(analysis: Result, frame: Frame, speller: Speller) -> Peak:
+    run = _Model(analysis).enter(frame)
     sizes = [speller.size(moment.size) for moment in run.rivals]
     if "?" in sizes or len(sizes) > _MOST_RIVALS:
         return Peak("?", None)

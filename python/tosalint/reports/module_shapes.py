@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from tosalint.analysis.entry import declared_arguments
 from tosalint.analysis.formulas import ArgumentDims, Speller, spell_shape
@@ -12,10 +13,19 @@ from tosalint.analysis.symbols import has_sound_body
 from tosalint.analysis.walker import analyse
 from tosalint.graph.ops import Op, Value
 from tosalint.reports.costs import Costs, Count, Layer, costs
+from tosalint.reports.memory import least, live_memory
 from tosalint.rules.core.facts import Fact, Shape, Tensor
 from tosalint.rules.core.site import Site
 
 _MOST_SHAPES = 3
+
+
+class Live(NamedTuple):
+    """The bytes of activations while an op runs."""
+
+    size: Count
+    least: int
+    """For the smallest legal input."""
 
 
 def spell_count(count: Count) -> str:
@@ -93,6 +103,15 @@ class ModuleShapes:
             found.setdefault(row.op, []).append(row)
         return found
 
+    @cached_property
+    def live(self) -> dict[Op, Live]:
+        found: dict[Op, Live] = {}
+        for root in (root for root in self.tables if has_sound_body(root.owner)):
+            for op, size in live_memory(self.analysis, root).items():
+                if op not in found or least(size) > found[op].least:
+                    found[op] = Live(self.spellers[root].size(size), least(size))
+        return found
+
     def cost_rows(self, op: Op) -> list[tuple[str, str]]:
         """A name and a figure for each cost that the op has."""
         layers = self.layers.get(op, [])[:_MOST_SHAPES]
@@ -115,8 +134,8 @@ class ModuleShapes:
         )
         return {callee: (frame, call) for callee, frame, call in reversed([*calls])}
 
-    def trails(self, op: Op) -> Iterator[Iterator[Value]]:
-        """For each number in a fault of the op, the values that have handed it on."""
+    def trails(self, op: Op) -> Iterator[tuple[Iterator[Value], Value]]:
+        """For each number in a fault of the op, the values that have handed it on, and the last."""
         for frame in self._frames.get(op.operands[0], ()) if op.operands else ():
             site = frame.sites.get(op)
             if site and site.violations:
@@ -125,5 +144,6 @@ class ModuleShapes:
                     callers.append(self._callers[inner])
                     inner = callers[-1][0]
                 for source in (source for found in site.violations for source in found.sources):
-                    yield self._provenance.trail(source, frame, callers[::-1])
+                    asked = source, frame, callers[::-1]
+                    yield self._provenance.trail(*asked), self._provenance.setter(*asked)
                 return

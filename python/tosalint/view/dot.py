@@ -27,10 +27,12 @@ _COLOURS = {
     "warning": ("#fff3c4", "#9a6700"),
     "error": ("#ffe2e0", "#cf222e"),
 }
+_FUNCTION = 'class="function" color="#8c959f"'
+_REGION = 'class="region" style="rounded,filled" color="#1b7c83" fillcolor="#1b7c8312" penwidth=2'
 _FONT = 'fontname="Arial,sans-serif"'
 _HEAD = f"""digraph tosalint {{
 graph [{_FONT} fontsize=13 ranksep=0.22 nodesep=0.3 pad=0.2 labeljust=l labelloc=t
-  style=rounded color="#afb8c1"]
+  style=rounded]
 node [{_FONT} fontsize=13 shape=box style="rounded,filled" height=0.3 margin="0.14,0.05"]
 edge [{_FONT} fontsize=10.5 arrowsize=0.6 color="#8c959f" fontcolor="{_GREY}"]"""
 
@@ -97,6 +99,16 @@ def _node(picture: Picture, node: Node, number: int, users: dict[Node, set[Node]
     return f'n{number} [id="n{number}" {look} label=<{label}>]'
 
 
+def group_numbers(nodes: list[Node]) -> dict[Group, int]:
+    numbers: dict[Group, int] = {}
+    for node in nodes:
+        group = node.group
+        while group and group not in numbers:
+            numbers[group] = len(numbers)
+            group = group.parent
+    return numbers
+
+
 def _grouped(nodes: list[Node], spelled: list[str]) -> Iterator[str]:
     members: dict[Group | None, list[Group | str]] = {None: []}
     for node, text in zip(nodes, spelled, strict=True):
@@ -107,11 +119,13 @@ def _grouped(nodes: list[Node], spelled: list[str]) -> Iterator[str]:
             member, group = group, group.parent
         members[group].append(member)
     stack = members[None][::-1]
-    numbers = {group: number for number, group in enumerate(members)}
+    numbers = group_numbers(nodes)
     while stack:
         if isinstance(member := stack.pop(), Group):
             stack += ["}", *reversed(members[member])]
-            member = f"subgraph cluster_{numbers[member]} {{ label=<{_text(member.title)}>"
+            number, look = numbers[member], _FUNCTION if member.op.symbol else _REGION
+            label = f"label=<<b>{_text(member.title)}</b>>"
+            member = f'subgraph cluster_{number} {{ graph [id="g{number}" {look} {label}]'
         yield member
 
 
@@ -128,7 +142,7 @@ def _caption(picture: Picture) -> str:
 
 
 def as_dot(picture: Picture, with_caption: bool = True) -> str:
-    nodes, edges = picture.scene
+    nodes, edges, _ = picture.scene
     numbers = {node: number for number, node in enumerate(nodes)}
     users: dict[Node, set[Node]] = {}
     for edge in edges:

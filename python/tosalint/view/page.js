@@ -5,10 +5,18 @@ const canvas = byId("canvas");
 const camera = new Camera(canvas);
 const boxes = data.nodes.map((_, number) => byId(`n${number}`));
 const ops = [...data.nodes.keys()].filter((number) => data.nodes[number]);
-const rows = data.faults.map((fault) => faultRow(fault, () => chooseFault(fault)));
+const index = new Index(data.index, (node) => {
+  const origin = data.nodes[node].sections.filter(([title]) => title === "Origin");
+  return `${boxes[node].textContent} ${origin.flatMap(([, found]) => found.flat()).join(" ")}`;
+});
+const rows = data.faults.map((fault) => faultRow(fault, (event) => {
+  event.currentTarget.focus(); // Safari gives a button no focus by itself
+  chooseFault(fault);
+}));
 let chosen = null;
 let chosenFault = null;
 let matches = [];
+let match = null;
 
 function mark(name, elements) {
   for (const old of canvas.querySelectorAll(`.${name}`)) old.classList.remove(name);
@@ -18,7 +26,7 @@ function mark(name, elements) {
 function lightTrails(trails) {
   const steps = new Set(trails.flatMap((trail) => trail.map((node, at) => `${node},${trail[at - 1]}`)));
   const arrows = [...data.edges.keys()].filter((number) => steps.has(`${data.edges[number]}`));
-  const lit = trails.flat().filter((node) => node !== null).map((node) => boxes[node]);
+  const lit = trails.flat().map((node) => boxes[node]);
   mark("lit", [...lit, ...arrows.map((number) => byId(`e${number}`))]);
   canvas.classList.toggle("traced", lit.length > 0);
   return lit;
@@ -33,25 +41,45 @@ function choose(node, fault = null) {
   rows.forEach((row, at) => row.setAttribute("aria-current", data.faults[at] === chosenFault));
   rows[data.faults.indexOf(chosenFault)]?.scrollIntoView({ block: "nearest" });
   const faults = [...new Set([chosenFault, ...own])].filter(Boolean);
-  const hint = make("p", { className: "faint" }, "Choose an op to see its attributes, costs and origin.");
-  byId("details").replaceChildren(
-    ...faults.map((shown) => faultView(shown, goTo)),
-    ...(node !== null ? nodeViews(data.nodes[node]) : faults.length ? [] : [hint, ...sectionViews(data.totals)]),
+  mark("around", node === null ? [] : groupsAround(data.nodes[node]).map((number) => byId(`g${number}`)));
+  showDetails(
+    ...faults.map(faultView),
+    ...(node !== null ? nodeViews(data.nodes[node]) : faults.length ? [] : overviewViews()),
   );
-  byId("details").scrollTop = 0;
   return lightTrails(chosenFault?.trails ?? []);
 }
 
-function goTo(node) {
+function showDetails(...views) {
   // The link that led here is about to be replaced.
   if (byId("details").contains(document.activeElement)) canvas.focus();
+  byId("details").replaceChildren(...views);
+  byId("details").scrollTop = byId("details").parentElement.scrollTop = 0;
+}
+
+function goTo(node) {
   choose(node);
   camera.show(boxes[node]);
+}
+
+// Goes to an entry of the index, or says how to draw it.
+function reveal(entry) {
+  const [shown = entry] = index.shownFor([entry]);
+  if (shown.node !== null) return goTo(shown.node);
+  const fault = chosenFault;
+  choose(null, fault);
+  showDetails(...undrawnViews(shown), fault ? faultView(fault) : "");
 }
 
 function chooseFault(fault) {
   const lit = choose(fault.node, fault);
   if (fault.node !== null) camera.show(boxes[fault.node], ...lit);
+}
+
+// In the list, the focus follows the choice.
+function stepTo(fault) {
+  if (!fault) return;
+  chooseFault(fault);
+  if (byId("faults").contains(document.activeElement)) rows[data.faults.indexOf(fault)].focus();
 }
 
 function after(list, item, step) {
@@ -77,20 +105,10 @@ function walk(right, down) {
   if (candidates.length) goTo(candidates.sort((a, b) => distance(a) - distance(b))[0]);
 }
 
-const texts = data.nodes.map((node, number) => {
-  if (!node) return "";
-  const own = node.sections.filter(([title]) => title.startsWith("Result") || title === "Origin");
-  const words = [node.title, node.origin, boxes[number].textContent, ...own.flatMap(([, found]) => found.flat())];
-  return `${words.join(" ")} `.toLowerCase();
-});
-
 function search() {
-  const query = byId("search").value.trim().toLowerCase();
-  const line = Number(/^(?:line )?(\d+)$/.exec(query)?.[1]);
-  // A whole name or a line that has an op is meant exactly: %1 is not %12.
-  const exact = ops.filter((n) => data.nodes[n].line === line || (query[0] === "%" && texts[n].includes(`${query} `)));
-  matches = exact.length || !query ? exact : ops.filter((node) => texts[node].includes(query));
-  mark("match", matches.map((node) => boxes[node]));
+  const query = byId("search").value.trim();
+  matches = index.find(query);
+  mark("match", matches.filter(({ node }) => node !== null).map(({ node }) => boxes[node]));
   canvas.classList.toggle("searched", query !== "");
   nextMatch(0);
 }
@@ -98,10 +116,24 @@ function search() {
 function nextMatch(step) {
   if (matches.length) {
     chosenFault = null;
-    goTo(step ? after(matches, chosen, step) : matches[0]);
+    match = step ? after(matches, matches.find(({ node }) => node !== null && node === chosen) ?? match, step) : matches[0];
+    reveal(match);
   }
-  const count = matches.length ? `${matches.indexOf(chosen) + 1} of ${matches.length}` : "no match";
-  byId("matches").value = byId("search").value.trim() ? count : "";
+  const place = `${matches.indexOf(match) + 1} of ${matches.length}${match?.node === null ? ", not drawn" : ""}`;
+  byId("matches").value = !byId("search").value.trim() ? "" : matches.length ? place : "no match";
+}
+
+function markPeaks() {
+  const entries = data.totals.map((total) => index.entries[total.peakEntry]).filter(Boolean);
+  const nodes = entries.map((entry) => index.shownFor([entry])[0]?.node ?? null);
+  for (const box of new Set(nodes.filter((node) => node !== null).map((node) => boxes[node]))) {
+    const { x, y } = box.getBBox();
+    const flag = document.createElementNS(box.namespaceURI, "text");
+    for (const [name, value] of Object.entries({ class: "flag", x, y: y - 4 })) flag.setAttribute(name, value);
+    flag.append("peak");
+    box.classList.add("peak");
+    box.after(flag);
+  }
 }
 
 function shade() {
@@ -111,10 +143,15 @@ function shade() {
     boxes[node].style.setProperty("--share", `${most && (100 * data.nodes[node][cost]) / most}%`);
   }
   canvas.classList.toggle("shaded", cost !== "");
-  byId("legend").hidden = cost === "";
-  const unit = cost === "macs" ? "multiply-accumulates" : "bytes of results";
+  canvas.classList.toggle("by-memory", cost === "bytes");
+  const unit = cost === "macs" ? "multiply-accumulates" : "live bytes";
   const input = data.isDynamic ? ", for the smallest legal input" : "";
-  byId("legend").textContent = `0 to ${most.toLocaleString("en")} ${unit}${input}`;
+  const errors = data.hasFailed ? ", without what the errors hide" : "";
+  const peaks = (cost === "bytes" ? data.totals : []).map((total) =>
+    make("div", {}, `peak${data.totals.length > 1 ? ` of ${total.title}` : ""}: `, ...peakWords(total)),
+  );
+  byId("legend").hidden = cost === "";
+  byId("legend").replaceChildren(`0 to ${most.toLocaleString("en")} ${unit}${input}${errors}`, ...peaks);
 }
 
 function switchTheme() {
@@ -130,9 +167,10 @@ const KEYS = {
   "=": () => camera.zoom(1.25),
   "-": () => camera.zoom(0.8),
   0: () => camera.fit(),
-  n: () => data.faults.length && chooseFault(after(data.faults, chosenFault, 1)),
-  p: () => data.faults.length && chooseFault(after(data.faults, chosenFault, -1)),
+  n: () => stepTo(after(data.faults, chosenFault, 1)),
+  p: () => stepTo(after(data.faults, chosenFault, -1)),
 };
+const LIST_STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 
 function onKey(event) {
   const direction = DIRECTIONS[event.key];
@@ -146,7 +184,10 @@ function onKey(event) {
     nextMatch(event.shiftKey ? -1 : 1);
   } else if (event.target.matches("input, select")) {
     return;
-  } else if (direction && event.target !== byId("details")) {
+  } else if (rows.includes(event.target) && Object.hasOwn(LIST_STEPS, event.key) && !event.shiftKey) {
+    const at = rows.indexOf(event.target) + LIST_STEPS[event.key];
+    stepTo(data.faults[Math.min(Math.max(at, 0), rows.length - 1)]);
+  } else if (direction && (event.shiftKey || !event.target.closest("aside"))) {
     event.shiftKey ? camera.move(direction[0] * 120, direction[1] * 120) : walk(...direction);
   } else if (Object.hasOwn(KEYS, event.key)) {
     KEYS[event.key]();
@@ -171,6 +212,7 @@ byId("theme").onclick = switchTheme;
 const listed = data.faultCount > rows.length ? `, of which the first ${rows.length} are listed` : "";
 byId("faults-title").textContent = `${data.faultCount || "No"} diagnostic${data.faultCount === 1 ? "" : "s"}${listed}`;
 byId("faults").append(...rows.map((row) => make("li", {}, row)));
+markPeaks();
 shade();
 if (data.focus !== null) goTo(data.focus);
 else if (data.faults[0]?.severity === "error") chooseFault(data.faults[0]);

@@ -10,32 +10,26 @@ from importlib.resources import files
 from string import Template
 
 from tosalint.analysis.findings import origin
+from tosalint.analysis.frames import Frame, reachable
 from tosalint.graph.attributes import Enumerator, Integers, Number, SymbolName
 from tosalint.graph.locations import spell_frame
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import OtherType
-from tosalint.reports.memory import peak_memory
+from tosalint.reports.memory import Peak, peak_memory
 from tosalint.reports.module_shapes import spell_count
 from tosalint.syntax.spelling import entry_value
-from tosalint.view.dot import as_svg, title_of
-from tosalint.view.paths import file_name, shareable
+from tosalint.view.dot import as_svg, group_numbers, title_of
+from tosalint.view.index import Index
+from tosalint.view.paths import file_name, shareable, shortened
 from tosalint.view.picture import Fault, Picture
-from tosalint.view.scene import Node, as_written
+from tosalint.view.scene import Group, Node, as_written
 
 Rows = list[tuple[str, str]]
-_MOST_CHARACTERS = 200
-_MOST_READ = 5000
 _MOST_ROWS = 40
 _MOST_FAULTS = 1000
 _MOST_FUNCTIONS = 20
 _PLAIN = (bool, str, Number, Integers, Enumerator, SymbolName, OtherType)
 """The attributes that are shown even if the file has no text for them."""
-
-
-def _short(text: str) -> str:
-    kept, gap, _ = text[:_MOST_READ].partition("\0")  # a gap stands for the bulk of a weight
-    text = shareable(kept) + " ..." * bool(gap)
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} ..."
 
 
 def _origin_rows(picture: Picture, op: Op) -> Rows:
@@ -59,13 +53,16 @@ def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
     op = node.op
     if node.value:
         return {"Result": [_value_row(picture, f"argument {node.value.index}", node.value)]}
-    spelled = op.template.spelled
+    spelled, live = op.template.spelled, picture.shapes.live.get(op)
     names = [n for n, v in op.attributes.items() if n in spelled or isinstance(v, _PLAIN)]
     return {
         "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
         "Results": [(value.name or "result", picture.shapes.shape(value)) for value in op.results],
         "Attributes": [(name, entry_value(op.template, name)) for name in names],
-        "Costs": picture.shapes.cost_rows(op),
+        "Costs": [
+            *picture.shapes.cost_rows(op),
+            *([("live bytes", spell_count(live.size))] if live else []),
+        ],
         "Origin": _origin_rows(picture, op),
     }
 
@@ -75,28 +72,32 @@ def _spelled(sections: dict[str, Rows]) -> list[object]:
         return [*rows[:_MOST_ROWS], ("...", "")] if len(rows) > _MOST_ROWS else rows
 
     return [
-        [title, [[*map(_short, row)] for row in cut(rows)]]
+        [title, [[*map(shortened, row)] for row in cut(rows)]]
         for title, rows in sections.items()
         if rows
     ]
 
 
-def _node_record(picture: Picture, node: Node) -> dict[str, object] | None:
+def _node_record(
+    picture: Picture, node: Node, groups: dict[Group, int]
+) -> dict[str, object] | None:
     if node.kind == "stub":
         return None
     layers = [] if node.value else picture.shapes.layers.get(node.op, [])
+    live = None if node.value else picture.shapes.live.get(node.op)
     made_from = None if node.value else origin(node.op, picture.document)
     return {
-        "title": _short(title_of(node) if node.value else node.op.name or title_of(node)),
+        "title": shortened(title_of(node) if node.value else node.op.name or title_of(node)),
         "line": picture.line_of(node),
         "origin": made_from and shareable(made_from),
+        "group": node.group and groups[node.group],
         "sections": _spelled(_sections(picture, node)),
         "macs": float(min(sum(layer.least[0] * layer.calls for layer in layers), 2**1000)),
-        "bytes": float(min(max((layer.least[1] for layer in layers), default=0), 2**1000)),
+        "bytes": float(min(live.least if live else 0, 2**1000)),
     }
 
 
-def _fault_record(fault: Fault, numbers: dict[Node | None, int]) -> dict[str, object]:
+def _fault_record(fault: Fault, numbers: dict[Node | None, int], index: Index) -> dict[str, object]:
     diagnostic = fault.diagnostic
     notes = zip(diagnostic.notes, fault.notes, strict=True)
     return {
@@ -105,27 +106,42 @@ def _fault_record(fault: Fault, numbers: dict[Node | None, int]) -> dict[str, ob
         "line": diagnostic.line,
         "message": shareable(diagnostic.message),
         "details": [*map(shareable, diagnostic.details)],
-        "notes": [[shareable(n.message), n.line, numbers.get(node)] for n, node in notes],
+        "notes": [[shareable(n.message), n.line, index.number(node)] for n, node in notes],
         "help": diagnostic.help and shareable(diagnostic.help),
         "node": numbers.get(fault.node),
         "trails": [[numbers.get(node) for node in trail] for trail in fault.trails],
     }
 
 
-def _totals(picture: Picture) -> dict[str, Rows]:
+def _total(picture: Picture, frame: Frame, peak: Peak, index: Index) -> dict[str, object]:
+    table, live = picture.shapes.tables[frame], picture.shapes.live
+    ops = (op for inner in reachable([frame]) for op in inner.sites if op in live)
+    op = peak.op or max(ops, key=lambda op: live[op].least, default=None)
+    return {
+        "title": f"@{shortened(frame.owner.symbol or '')}",
+        "parameters": spell_count(table.parameters),
+        "macs": spell_count(table.macs),
+        "peak": spell_count(peak.size),
+        "peakEntry": index.number(op),
+        "isPeakFixed": peak.op is not None,
+    }
+
+
+def _totals(picture: Picture, index: Index) -> list[dict[str, object]]:
     """They would leave out the ops at fault, so a graph with errors has none."""
-    shapes, totals = picture.shapes, {}
-    for frame, table in (
-        [] if shapes.analysis.failed else [*shapes.tables.items()][:_MOST_FUNCTIONS]
-    ):
-        peak = peak_memory(shapes.analysis, frame, shapes.spellers[frame])
-        place = f", on line {picture.document.position(peak.op).line}" if peak.op else ""
-        totals[f"@{_short(frame.owner.symbol or '')}"] = [
-            ("parameters", spell_count(table.parameters)),
-            ("multiply-accumulates", spell_count(table.macs)),
-            ("peak bytes", spell_count(peak.size) + place),
-        ]
-    return totals
+    shapes = picture.shapes
+    return [
+        _total(picture, frame, peak_memory(shapes.analysis, frame, shapes.spellers[frame]), index)
+        for frame in ([] if shapes.analysis.failed else [*shapes.tables][:_MOST_FUNCTIONS])
+    ]
+
+
+def _group_record(group: Group, groups: dict[Group, int], index: Index) -> dict[str, object]:
+    return {
+        "title": shortened(group.title),
+        "parent": group.parent and groups[group.parent],
+        "entry": None if group.op.symbol else index.number(group.op),
+    }
 
 
 def _digest(text: str) -> str:
@@ -133,14 +149,19 @@ def _digest(text: str) -> str:
 
 
 def as_page(picture: Picture) -> str:
-    nodes, edges = picture.scene
+    nodes, edges, _ = picture.scene
+    index, groups = Index(picture), group_numbers(nodes)
     numbers: dict[Node | None, int] = {node: number for number, node in enumerate(nodes)}
     data = {
-        "nodes": [_node_record(picture, node) for node in nodes],
+        "nodes": [_node_record(picture, node, groups) for node in nodes],
+        "groups": [_group_record(group, groups, index) for group in groups],
+        "index": index.record(),
+        "isOneFunction": picture.is_one_function,
+        "hasFailed": bool(picture.shapes.analysis.failed),
         "edges": [[numbers[edge.source], numbers[edge.target]] for edge in edges],
-        "faults": [_fault_record(fault, numbers) for fault in picture.faults[:_MOST_FAULTS]],
+        "faults": [_fault_record(f, numbers, index) for f in picture.faults[:_MOST_FAULTS]],
         "faultCount": len(picture.faults),
-        "totals": _spelled(_totals(picture)),
+        "totals": _totals(picture, index),
         "isDynamic": any(
             isinstance(t.activation_bytes, str) for t in picture.shapes.tables.values()
         ),
@@ -149,7 +170,7 @@ def as_page(picture: Picture) -> str:
     svg = as_svg(picture, with_caption=False)
     page, style, *scripts = (
         files("tosalint.view").joinpath(name).read_text(encoding="utf-8")
-        for name in ("page.html", "page.css", "camera.js", "panel.js", "page.js")
+        for name in ("page.html", "page.css", "camera.js", "search.js", "panel.js", "page.js")
     )
     script = "\n".join(scripts)
     return Template(page).substitute(

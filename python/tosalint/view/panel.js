@@ -5,18 +5,64 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+function link(entry) {
+  return make("button", { className: "link", onclick: () => reveal(entry) }, `line ${entry.line}`);
+}
+
 function sectionViews(sections) {
   return sections.flatMap(([title, rows]) => [
     make("h3", {}, title),
-    make("dl", {}, ...rows.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)])),
+    make("dl", {}, ...rows.flatMap(([name, ...value]) => [make("dt", {}, name), make("dd", {}, ...value)])),
   ]);
 }
 
-function nodeViews(node) {
+function heading({ title, line, origin }) {
   return [
-    make("h2", {}, `${node.title} `, make("span", { className: "faint" }, `on line ${node.line}`)),
-    node.origin ? make("p", { className: "faint" }, `from ${node.origin}`) : "",
-    ...sectionViews(node.sections),
+    make("h2", {}, `${title} `, make("span", { className: "faint" }, `on line ${line}`)),
+    origin ? make("p", { className: "faint" }, `from ${origin}`) : "",
+  ];
+}
+
+// The numbers of the frames around a node, the innermost first.
+function groupsAround(node) {
+  const numbers = [];
+  for (let at = node.group; at !== null; at = data.groups[at].parent) numbers.push(at);
+  return numbers;
+}
+
+function nodeViews(node) {
+  const places = groupsAround(node).flatMap((number, depth) => {
+    const { title, entry } = data.groups[number];
+    const words = depth ? ", in " : "in ";
+    return entry === null ? [words, title] : [words, make("b", {}, title), " on ", link(index.entries[entry])];
+  });
+  return [...heading(node), make("p", { id: "place", className: "faint" }, ...places), ...sectionViews(node.sections)];
+}
+
+function undrawnAdvice(line) {
+  const flags = `--line=${line}${data.isOneFunction ? " and no --function" : ""}`;
+  return make("p", {}, `This op is not drawn here. To see it, use ${flags}.`);
+}
+
+function undrawnViews(entry) {
+  const result = [entry.names.join(", "), entry.types[0]].filter(Boolean).join(" : ");
+  return [...heading(entry), make("pre", {}, result), undrawnAdvice(entry.line)];
+}
+
+function peakWords({ peak, peakEntry, isPeakFixed }) {
+  const place = isPeakFixed ? ", on " : "; for the smallest input, on ";
+  return peakEntry === null ? [peak] : [peak, place, link(index.entries[peakEntry])];
+}
+
+function overviewViews() {
+  const rows = (total) => [
+    ["parameters", total.parameters],
+    ["multiply-accumulates", total.macs],
+    ["peak bytes", ...peakWords(total)],
+  ];
+  return [
+    make("p", { className: "faint" }, "Choose an op to see its attributes, costs and origin."),
+    ...sectionViews(data.totals.map((total) => [total.title, rows(total)])),
   ];
 }
 
@@ -26,13 +72,16 @@ function faultRow(fault, onclick) {
   return make("button", { onclick }, line, code, ` ${fault.message}`);
 }
 
-function faultView(fault, goTo) {
-  const notes = fault.notes.map(([message, line, node]) => {
-    const place = `line ${line}`;
-    const link = node === null ? place : make("button", { onclick: () => goTo(node) }, place);
-    return make("p", {}, make("b", {}, "note: "), line && link, line && ": ", message);
+function faultView(fault) {
+  const notes = fault.notes.map(([message, line, entry]) => {
+    const place = entry === null ? `line ${line}` : link(index.entries[entry]);
+    return make("p", {}, make("b", {}, "note: "), line && place, line && ": ", message);
   });
-  const advice = `This op is not drawn here. To see it, use --line=${fault.line} and no --function.`;
+  const gaps = [...new Set(fault.trails.flat())].filter((node) => !data.nodes[node]).map((node) => {
+    const onclick = () => camera.show(boxes[node]);
+    const gap = make("button", { className: "link", onclick }, boxes[node].textContent.trim());
+    return make("p", { className: "faint" }, "The lit path has a ", gap);
+  });
   return make(
     "article",
     {},
@@ -40,6 +89,7 @@ function faultView(fault, goTo) {
     fault.details.length && make("pre", {}, fault.details.join("\n")),
     ...notes,
     fault.help && make("p", {}, make("b", {}, "help: "), fault.help),
-    fault.node === null && fault.line && make("p", { className: "faint" }, advice),
+    ...gaps,
+    fault.node === null && fault.line && undrawnAdvice(fault.line),
   );
 }

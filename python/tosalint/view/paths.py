@@ -4,6 +4,8 @@ import re
 
 from tosalint.diagnostics.text import printable
 
+_MOST_CHARACTERS = 200
+_MOST_READ = 5000
 _SLASH = r"(?:/|\\5C|\\)++"
 _NAME = r"""[^/\\"'`\n]{1,255}+"""
 _FOLDERS = rf"(?:(?! ){_NAME}{_SLASH}){{1,64}}+"
@@ -22,3 +24,9 @@ def file_name(path: str) -> str:
 
 def shareable(text: str) -> str:
     return printable(_ABSOLUTE.sub("", text))
+
+
+def shortened(text: str) -> str:
+    kept, gap, _ = text[:_MOST_READ].partition("\0")  # a gap stands for the bulk of a weight
+    text = shareable(kept) + " ..." * bool(gap)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} ..."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -11,7 +12,13 @@ from tosalint.reports.costs import stored_values
 from tosalint.reports.module_shapes import ModuleShapes
 
 _MOST_STARTS = 6
-_REGION_NAMES = {"tosa.cond_if": ("then", "else"), "tosa.while_loop": ("condition", "body")}
+_REGION_NAMES = {
+    "tosa.cond_if": ("then", "else"),
+    "tosa.while_loop": ("condition", "body"),
+    "scf.if": ("then", "else"),
+    "scf.while": ("condition", "body"),
+    "scf.for": ("body",),
+}
 
 
 @dataclass(eq=False)
@@ -20,6 +27,8 @@ class Group:
 
     title: str
     parent: Group | None
+    op: Op
+    """Whose region it is."""
 
 
 @dataclass(eq=False)
@@ -36,6 +45,10 @@ class Node:
     edges: list[Edge] = field(default_factory=list)
 
 
+Trail = Sequence[Node | None]
+"""From an op back to where one of its numbers was set. None is a stretch that was not followed."""
+
+
 class Edge(NamedTuple):
     source: Node
     target: Node
@@ -47,6 +60,8 @@ class Scene(NamedTuple):
     nodes: list[Node]
     """In program order."""
     edges: list[Edge]
+    trails: list[list[Node]]
+    """As they are drawn, with a stub for each gap."""
 
 
 def as_written(value: Value) -> Value:
@@ -96,8 +111,9 @@ class Graph:
         inside: list[tuple[Op | Block, Group | None]] = []
         for index, region in enumerate(op.regions):
             names = _REGION_NAMES.get(op.name, ())
-            title = names[index] if index < len(names) else f"region {index} of {op.name}"
-            own = Group(f"@{op.symbol}" if op.symbol else title, group)
+            name = names[index] if index < len(names) else f"region {index}"
+            title = f"{name} of {op.name.removeprefix('tosa.')}"
+            own = Group(f"@{op.symbol}" if op.symbol else title, group, op)
             inside += [
                 (block, own if op.symbol or op.name != MODULE else group) for block in region
             ]
@@ -112,7 +128,7 @@ class Graph:
             self.nodes.append(self.of[value])
         return [(op, group) for op in block.ops]
 
-    def _starts(self, op: Op) -> list[Node]:
+    def starts(self, op: Op) -> list[Node]:
         """The arguments of each region, or else its first op."""
         starts: list[Node] = []
         for block in (region[0] for region in op.regions if region):
@@ -127,7 +143,7 @@ class Graph:
         if node not in self.folded:
             entered = callee or node.op
             if entered not in self._entries:
-                self._entries[entered] = self._starts(entered)
+                self._entries[entered] = self.starts(entered)
             edges += [Edge(node, start, None) for start in self._entries[entered]]
         for edge in edges:
             edge.source.edges.append(edge)

@@ -75,9 +75,10 @@ def test_regions_and_callees_are_grouped():
         f"%z = tensor.cast %y : {ONE} to {any_size}",
         f"call @f(%z) : ({any_size}) -> ()",
     )
-    assert sorted(drawn(text)["cluster"]) == ["@f", "@main", "@other", "else", "then"]
+    branches = ["else of cond_if", "then of cond_if"]
+    assert sorted(drawn(text)["cluster"]) == ["@f", "@main", "@other", *branches]
     picture = drawn(text, "--function=main")
-    assert sorted(picture["cluster"]) == ["@f", "@main", "else", "then"]
+    assert sorted(picture["cluster"]) == ["@f", "@main", *branches]
     assert "func.call @f" in picture["node"]
     assert not any("?" in edge for edge in picture["edge"])
 
