@@ -185,6 +185,14 @@ def test_a_saturated_end_does_not_hide_a_fault():
     assert "later ops hide the difference" in str(error_of(found))
 
 
+def test_hidden_operands_that_are_swapped_are_found_although_one_is_shared():
+    def model(operands):
+        made = Model(x=[8]).const("k", [50] * 8).op("e", "exp", "x").op("d", "sub", operands)
+        return made.clamp("a", "d", 60.0, 70.0).op("y", "add", "a k")
+
+    assert blamed(model("e k"), model("k e")) == ("d", "d")
+
+
 def test_a_small_model_is_tried_on_several_inputs():
     def model(high):
         return Model(x=[1]).clamp("y", "x", -1.0, high)

@@ -125,15 +125,16 @@ def hidden_difference(results: Iterable[Pair], likeness: Likeness) -> Pair | Non
     It must be the only one. Two differences can make up for each other, as in a regrouped sum.
     """
     waiting: list[tuple[int, Pair]] = []
-    seen: set[Tensor] = set()
+    seen: dict[Tensor, Pair] = {}
     differing: set[Pair] = set()
 
     def visit(pair: Pair) -> None:
-        if (pair := pair.unmoved()).ours not in seen:
-            seen.add(pair.ours)
+        pair = pair.unmoved()
+        if seen.get(pair.ours) != pair and not likeness.same_values(*pair):
+            differing.add(pair)
+        if pair.ours not in seen:
+            seen[pair.ours] = pair
             heappush(waiting, (-pair.ours.number, pair))
-            if not likeness.same_values(*pair):
-                differing.add(pair)
 
     for pair in results:
         visit(pair)
