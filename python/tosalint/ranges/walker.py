@@ -1,7 +1,7 @@
 """Runs the range rules over a function in program order, through regions and calls."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -49,22 +49,33 @@ def ranges_of(
     given: Mapping[int, Range | Array] | None = None,
     filled: Filled | None = None,
     last: Op | None = None,
+    skipped: Container[Op] = (),
 ) -> Ranges:
     """An argument that is not given can be any value of its type, and so can a faulty op's result.
 
     `given` is by argument number, and must suit the types; see `checked_inputs`. Nothing
     need be found after `last`, which is an op of the function outside its regions.
+    The `skipped` ops can give any value too, and their verdicts mean nothing.
     """
     if not any(frame.owner is function for frame in analysis.roots):  # known only from its calls
         options = analysis.options._replace(entries={function: None}, memo=None)
         analysis = analyse(analysis.root, analysis.registry, options)
     with np.errstate(all="ignore"):
-        return _Walker(analysis, function, filled or (lambda _op: None), last).run(given or {})
+        walker = _Walker(analysis, function, filled or (lambda _op: None), last, skipped)
+        return walker.run(given or {})
 
 
 class _Walker:
-    def __init__(self, analysis: Result, function: Op, filled: Filled, last: Op | None) -> None:
+    def __init__(
+        self,
+        analysis: Result,
+        function: Op,
+        filled: Filled,
+        last: Op | None,
+        skipped: Container[Op],
+    ) -> None:
         self._analysis, self._function, self._filled = analysis, function, filled
+        self._skipped = skipped
         self._frame = next(frame for frame in analysis.roots if frame.owner is function)
         self._frames = reachable([self._frame])
         owners = sorted({frame.owner for frame in self._frames}, key=lambda owner: owner.number)
@@ -162,6 +173,8 @@ class _Walker:
     def _run_op(self, op: Op, operands: list[Known]) -> Sequence[Known]:
         site = self._frame.sites.get(op)
         origins = origins_of(operands)
+        if op in self._skipped:
+            return [_any_value(value, origins | {ELIDED}) for value in op.results]
         is_sound = site and not (site.is_excused or site.violations or op in self._analysis.failed)
         is_added = op.name in self._analysis.registry.added
         if is_sound and op.name in FLOW_RULES and not is_added:

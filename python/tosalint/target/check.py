@@ -40,7 +40,7 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     for op, need in unmet:
         finding = breach(op, need, parts)
         found.setdefault((op, finding.cause), finding)
-    powers = undefined_powers(result.root, result.registry)
+    powers = undefined_powers(result, is_waived)
     return [*found.values(), *powers, *undefined_results(result.root)]
 
 

@@ -31,7 +31,9 @@ def retype_elements(rewriter: Rewriter, change: Change, convert: Convert) -> lis
             and (new := change(value.type.element)) != value.type.element
         ):
             numbers = convert(op, value, new)
-            return Elements(value.type._replace(element=new), lambda: numbers)
+            is_elided = numbers is None
+            written = value.type._replace(element=new)
+            return Elements(written, lambda: numbers, is_elided, lambda: is_elided)
         if isinstance(value, Number) and name in ("min_val", "max_val"):
             new = change(value.element)
             return (

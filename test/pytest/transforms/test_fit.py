@@ -9,6 +9,7 @@ from support import codes, const_shape, function, normal_form, pool, tensor, tos
 TARGET = "--target=TOSA-1.0+INT+FP"
 F32, F64, I32, I64 = (tensor([4], element) for element in ("f32", "f64", "i32", "i64"))
 SHIFT = '%shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>'
+ELIDED = "dense_resource<__elided__>"
 X = np.array([-2, -0.5, 0.25, 3], np.float32)
 
 
@@ -16,12 +17,12 @@ def const(values, written, name="%k"):
     return f'{name} = "tosa.const"() <{{values = dense<{values}> : {written}}}> : () -> {written}'
 
 
-def fitted(text, *flags):
-    done = tosalint("fix", write(text), *(flags or [TARGET]), "-o", "fit.mlir")
+def fitted(text, *flags, target=TARGET):
+    done = tosalint("fix", write(text), target, *flags, "-o", "fit.mlir")
     assert done.status == 0, done.err
     new = Path("fit.mlir").read_text()
     normal_form(new)
-    assert codes(new, *(flags or [TARGET])) == []
+    assert codes(new, target) == []
     return new, done.err
 
 
@@ -53,18 +54,20 @@ def test_i64_is_narrowed_with_its_boundaries_and_resources():
     values = np.arange(-100, 100)
     text = adding("@", tensor([200], "i64")).replace("dense<@>", "dense_resource<k>")
     text += f'{{-# dialect_resources: {{builtin: {{k: "0x08000000{values.tobytes().hex()}"}}}} #-}}'
-    _, said = fitted(text)
+    _, said = fitted(text, "--input-range=0=0:9")
     assert "the signature of @main has changed" in said
     assert (reference.evaluate_file("fit.mlir", np.ones(200, np.int32)) == values + 1).all()
 
 
 def test_i64_stays_where_the_target_has_it():
-    assert fitted(adding(1), "--target=TOSA-1.1+INT+int64")[0] == adding(1)
+    assert fitted(adding(1), target="--target=TOSA-1.1+INT+int64")[0] == adding(1)
 
 
 def test_an_elided_constant_is_narrowed():
-    new, _ = fitted(adding("@").replace("dense<@>", "dense_resource<__elided__>"))
-    assert f"dense_resource<__elided__> : {I32}" in new
+    new, _ = fitted(
+        function("", const("@", I64).replace("dense<@>", ELIDED), returns=f"%k : {I64}")
+    )
+    assert f"{ELIDED} : {I32}" in new
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tosalint.cli.output import complain, say
 from tosalint.cli.rewriting import Rewritten, check_destination
 from tosalint.cli.settings import settings_for
+from tosalint.cli.value_flags import self_check_of
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, errors_in, raise_for_errors
 from tosalint.diagnostics.record import Diagnostic, note_line
@@ -28,6 +29,12 @@ class _Change(NamedTuple):
     is_lossy: bool = False
 
 
+def _self_check(options: Namespace) -> SelfCheck:
+    """Reading the input flags loads NumPy, which a model that already fits does not need."""
+    is_said = options.input or options.input_range or options.seed or options.fill_elided
+    return self_check_of(options) if is_said else SelfCheck(options.verify)
+
+
 def _fixed(driver: Driver, options: Namespace) -> Iterator[_Change]:
     """Makes the changes."""
     document, settings = driver.document, driver.settings
@@ -41,7 +48,7 @@ def _fixed(driver: Driver, options: Namespace) -> Iterator[_Change]:
         settle(driver, settings.function)
     if not settings.target:
         return
-    changes, notes = fit(driver, settings.target, SelfCheck())
+    changes, notes = fit(driver, settings.target, _self_check(options))
     for what, ops, caveat in changes:
         line = f"{document.position(ops[0])}: {what} in {counted(len(ops), 'op')}"
         yield _Change(f"{line}; {caveat}" if caveat else line, len(ops), bool(caveat))

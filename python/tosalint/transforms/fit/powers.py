@@ -1,27 +1,31 @@
 """Defines pow by a whole constant for a negative base, as frameworks do."""
 
+from tosalint.analysis.result import Result
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import TensorType, dims_of
 from tosalint.rewrite.builder import Builder
-from tosalint.rewrite.rewriter import Rewriter, pattern
-from tosalint.target.powers import can_multiply, has_odd, is_never_negative, whole_exponents
+from tosalint.rewrite.rewriter import Rewriter
+from tosalint.target.powers import whole_powers
 
 
-@pattern("tosa.pow")
-def define_power(op: Op, rewriter: Rewriter) -> None:
-    if not (exponents := whole_exponents(op, rewriter.registry)):
-        return
-    shapes = (dims_of(value.type) for value in (*op.operands, *op.results))
-    rank = next((len(dims) for dims in shapes if dims is not None), None)
-    if can_multiply(op, exponents):
-        power = _product(rewriter.before(op), op.operands[0], int(min(exponents)))
-    elif rank is not None and not is_never_negative(op.operands[0], rewriter.registry):
-        power = _from_magnitude(rewriter.before(op), op, exponents, rank)
-    else:
-        return
-    rewriter.replace(op, power)
-    rewriter.note("defined pow for a negative base", op)
+def define_powers(rewriter: Rewriter, result: Result, done: set[Op]) -> bool:
+    """Tells whether it has changed an op. Each goes into `done`, and is not changed again."""
+    count = len(done)
+    for power in (power for power in whole_powers(result) if power.op.as_read not in done):
+        op = rewriter.current(power.op)
+        shapes = (dims_of(value.type) for value in (*op.operands, *op.results))
+        rank = next((len(dims) for dims in shapes if dims is not None), None)
+        if power.can_multiply:
+            value = _product(rewriter.before(op), op.operands[0], int(min(power.exponents)))
+        elif rank is not None and power.is_undefined:
+            value = _from_magnitude(rewriter.before(op), op, power.exponents, rank)
+        else:
+            continue
+        rewriter.replace(op, value)
+        rewriter.note("defined pow for a negative base", op)
+        done.add(op.as_read)
+    return len(done) > count
 
 
 def _product(new: Builder, base: Value, exponent: int) -> Value:
@@ -47,7 +51,7 @@ def _from_magnitude(new: Builder, op: Op, exponents: set[Scalar], rank: int) -> 
         power = new.select(new.greater(zero, exponent), new.reciprocal(power), power)
     else:
         power = new.pow(magnitude, exponent)
-    if not has_odd(exponents):
+    if not any(value % 2 == 1 for value in exponents):
         return power
     flips = new.greater(zero, base)
     if any(value % 2 == 0 for value in exponents):

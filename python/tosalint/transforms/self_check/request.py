@@ -11,6 +11,7 @@ from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import functions_in
 from tosalint.diagnostics.errors import DiagnosticError, raise_for_errors
 from tosalint.diagnostics.record import Note, as_error
+from tosalint.graph.ops import Op
 from tosalint.rewrite.rewriter import Patch
 from tosalint.transforms.checked import Checked
 
@@ -39,6 +40,17 @@ class SelfCheck(NamedTuple):
         raise_for_errors(model.commit(patch))
         return notes
 
+    def subjects(self, root: Op, only_entry: bool = False) -> list[tuple[Op, Inputs]]:
+        """The entry points, each with what the user has said about its arguments."""
+        from tosalint.evaluate.inputs import Inputs
+
+        given = self.inputs or Inputs()
+        unspecific = Inputs(seed=given.seed, fill_elided=given.fill_elided)
+        is_specific = given.arrays or given.ranges or given.shapes or only_entry or self.function
+        entry = entry_function(root, self.function) if is_specific else None
+        others = [] if only_entry else [op for op in entry_points(root) if op is not entry]
+        return [(op, given if op is entry else unspecific) for op in filter(None, [entry, *others])]
+
     def compare(
         self, model: Checked, old: Result, new: Result, batched: Sequence[int] = ()
     ) -> list[Note]:
@@ -48,17 +60,10 @@ class SelfCheck(NamedTuple):
         """
         if not self.is_on:
             return []
-        from tosalint.evaluate.inputs import Inputs
         from tosalint.transforms.self_check.verdicts import verdict_on
 
-        given, notes = self.inputs or Inputs(), []
-        unspecific = Inputs(seed=given.seed, fill_elided=given.fill_elided)
-        is_specific = given.arrays or given.ranges or given.shapes or batched or self.function
-        entry = entry_function(old.root, self.function) if is_specific else None
-        others = [] if batched else [op for op in entry_points(old.root) if op is not entry]
-        twins = {op.as_read: op for op in reversed(functions_in(new.root))}
-        for before in filter(None, [entry, *others]):
-            inputs = given if before is entry else unspecific
+        twins, notes = {op.as_read: op for op in reversed(functions_in(new.root))}, []
+        for before, inputs in self.subjects(old.root, only_entry=bool(batched)):
             verdict = verdict_on((old, before), (new, twins[before.as_read]), inputs, batched)
             if verdict.finding and verdict.outcome == "differs":
                 finding = verdict.finding._replace(help=_HELP)

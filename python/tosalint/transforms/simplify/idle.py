@@ -3,7 +3,7 @@
 from math import inf
 
 from tosalint.graph.arrays import limits_of
-from tosalint.graph.attributes import Enumerator, Number
+from tosalint.graph.attributes import Elements, Enumerator, Number
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import CAST, Op, Value
 from tosalint.graph.types import TensorType, dims_of
@@ -101,6 +101,19 @@ def drop_decided_select(op: Op, rewriter: Rewriter) -> None:
         bypass(op, rewriter, op.operands[1 if condition else 2])
 
 
+@pattern("tosa.equal", "tosa.greater", "tosa.greater_equal")
+def decide_self_comparison(op: Op, rewriter: Rewriter) -> None:
+    """Exporters test for NaN with `x == x`, also where x is an integer."""
+    (first, second), result = op.operands, op.results[0].type
+    is_whole = isinstance(first.type, TensorType) and first.type.element.is_integer
+    if first is second and is_whole and static_dims(op.results[0]) is not None:
+        assert isinstance(result, TensorType)
+        answer = [int(op.name != "tosa.greater")]
+        flags = Elements(result, lambda: answer)
+        rewriter.note("removed what does nothing", op)
+        rewriter.replace(op, rewriter.before(op).const(flags))
+
+
 def _bypass_other(op: Op, rewriter: Rewriter, side: int) -> bool:
     """A dynamic size may turn out to be 1, and then be broadcast to that of the constant."""
     other = op.operands[1 - side]
@@ -127,4 +140,5 @@ PATTERNS = (
     drop_endless_bound,
     drop_endless_clamp,
     drop_decided_select,
+    decide_self_comparison,
 )
