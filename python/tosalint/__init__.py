@@ -17,6 +17,7 @@ _HOMES = {
     "tosalint.diagnostics.errors": ("DiagnosticError",),
     "tosalint.passes.values": ("compare", "run"),
     "tosalint.passes.parts": ("cut", "reduce"),
+    "tosalint.passes.bounding": ("value_ranges",),
     "tosalint.mlir.shaped": ("Shaped",),
     "tosalint.passes.functions": (
         "fix_strides",
@@ -47,6 +48,7 @@ __all__ = [
     "simplify",
     "sizes",
     "specialize",
+    "value_ranges",
     "verify",
 ]
 
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic, Note
     from tosalint.diagnostics.report import Report
     from tosalint.mlir.shaped import Shaped
+    from tosalint.passes.bounding import value_ranges
     from tosalint.passes.functions import (
         fix_strides,
         infer_shapes,

@@ -201,7 +201,8 @@ class _Walker:
         return known if array is None else Known(exactly(array), known.element)
 
     def _apply(self, op: Op, site: Site, rule: Rule, operands: list[Known]) -> list[Known]:
-        parameters = self._analysis.registry.descriptions[op.name].parameters
+        description = self._analysis.registry.of(op)
+        parameters = description.parameters if description else ""
         visit = Visit(Step(op, site, self._bounds(op, site)), rule, operands, parameters)
         results = visit.results(self._reads)
         if visit.doubts:

@@ -25,7 +25,7 @@ from tosalint.ranges.walker import ranges_of
 from tosalint.rules.core.registry import Registry
 from values import Fixed, Given, one_op
 
-INTEGERS = ["i1", "i4", "i8", "ui8", "i16", "i32", "i48", "i64"]
+INTEGERS = ["i1", "i4", "i8", "ui8", "i16", "i32", "i48", "i64", "ui64"]
 FLOATS = ["f16", "bf16", "f32", "f64", "f8E4M3FN", "f8E5M2"]
 
 
@@ -166,6 +166,27 @@ def test_chains(element, seeds):
     for seed in seeds(40):
         ran |= check(chain(d := Dice(seed), element), d)
     assert len(ran) > 12
+
+
+QUANTIZED = "tensor<2x3x!quant.uniform<u8:f32:1, {0.5:3, 2.0:128, 0.01:250}>>"
+OTHER_DIALECTS = f"""
+func.func @main(%x: tensor<2x3xf32>) {{
+  %k = arith.constant dense<[[1.0, -20.0, 300.0]]> : tensor<1x3xf32>
+  %a = tosa.add %x, %k : (tensor<2x3xf32>, tensor<1x3xf32>) -> tensor<2x3xf32>
+  %q = "quant.qcast"(%a) : (tensor<2x3xf32>) -> {QUANTIZED}
+  %s = "quant.scast"(%q) : ({QUANTIZED}) -> tensor<2x3xi8>
+  %d = "quant.dcast"(%q) : ({QUANTIZED}) -> tensor<2x3xf32>
+  %f = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
+  %e = tensor.expand_shape %f [[0, 1]] output_shape [3, 2] : tensor<6xf32> into tensor<3x2xf32>
+  %c = tensor.cast %e : tensor<3x2xf32> to tensor<?x2xf32>
+  return
+}}
+"""
+
+
+def test_the_ops_of_other_dialects(seeds):
+    ran = set().union(*(check(OTHER_DIALECTS, Dice(seed)) for seed in seeds(15)))
+    assert len(ran) == 8
 
 
 def test_the_valid_graphs_of_the_test_suite(seeds):

@@ -36,8 +36,8 @@ def bitwise(step: Step, input1: Interval, input2: Interval) -> Interval:
     """The bits above all that differ between an operand's ends are the same for all its values."""
     if input1.low.dtype == bool:
         return step.corners([input1, input2])
-    fixed = step.kernel(input1.low, input2.low)
-    a, b = input1.map(exact), input2.map(exact)
+    fixed = np.atleast_1d(step.kernel(input1.low, input2.low))
+    a, b = input1.at_rank(1).map(exact), input2.at_rank(1).map(exact)
     free = _ones(np.asarray((a.low ^ a.high) | (b.low ^ b.high)))
     reach = _ones(np.asarray(np.maximum(np.maximum(a.high, ~a.low), np.maximum(b.high, ~b.low))))
     low, high = exact(fixed) & ~free, exact(fixed) | free
