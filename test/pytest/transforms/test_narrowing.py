@@ -34,6 +34,7 @@ def widened(narrow, wide, *lines):
 
 
 def fix(text, *flags):
+    Path("fit.mlir").unlink(missing_ok=True)
     done = tosalint("fix", write(text), TARGET, *flags, "-o", "fit.mlir")
     assert Path("fit.mlir").exists() == (done.status == 0), done.err
     return done
@@ -154,7 +155,7 @@ LOG_OF_EXP = widened(F32, F64, op("%e = tosa.exp %w", F64), op("%v = tosa.log %e
 
 def test_a_float_that_overflows_is_refused():
     said = refusal(LOG_OF_EXP)
-    assert "keeps f64 from being narrowed" in said and "with argument 0 from" in said
+    assert "keeps f64 from being narrowed" in said and "argument 0 is from" in said
 
 
 def test_a_range_leaves_out_the_magnitudes_that_differ():
@@ -181,6 +182,24 @@ def test_results_that_are_all_nan_are_no_agreement():
         returns=f"%y : {one}",
     )
     refusal(text)
+
+
+def test_integers_that_stop_the_model_are_tried_as_a_mask():
+    table, ids, rows = tensor([1, 3, 1], "f64"), tensor([1, 8], "i32"), tensor([1, 8, 1], "f64")
+    text = function(
+        f"%mask: {ids}",
+        const("%table", [[[0.1], [0.2], [0.3]]], table),
+        op("%ids = tosa.add %mask, %mask", ids),
+        f"%y = tosa.gather %table, %ids : ({table}, {ids}) -> {rows}",
+        returns=f"%y : {rows}",
+    )
+    assert fix(text).status == 0
+    assert "cannot be compared" in refusal(text, "--input-range=0=5:9")
+
+
+def test_an_unranked_model_cannot_be_compared():
+    text = function("%x: tensor<*xf64>", returns="%x : tensor<*xf64>")
+    assert "argument 0 is unranked" in refusal(text)
 
 
 def test_elided_weights_are_filled_for_the_comparison():

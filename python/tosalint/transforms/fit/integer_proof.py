@@ -58,7 +58,8 @@ def _fitting_arguments(function: Op) -> dict[int, Range]:
 def _can_leave_the_range(op: Op, analysis: Result) -> bool:
     """What is only handed on fits if all else does. A constant is tested as it is converted."""
     rule = RULES.get(op.name)
-    is_handed_on = op.regions or (op.dialect == "tosa" and rule and rule.kind == "moves")
+    is_moved = op.dialect == "tosa" and rule and rule.kind == "moves"
+    is_handed_on = is_moved or op.regions or op.name == "tosa.variable_read"
     is_wide = any(has_element(value, [I64.wide]) for value in op.results)
     return is_wide and not is_handed_on and analysis.registry.role(op) != "constant"
 

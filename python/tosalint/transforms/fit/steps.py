@@ -25,7 +25,7 @@ class Change(NamedTuple):
     what: str
     ops: list[Op]
     caveat: str | None = None
-    """What the change loses."""
+    """What the change loses or relies on."""
 
 
 class _Stages:
@@ -65,7 +65,8 @@ def fit(model: Checked, choice: Choice | None, check: SelfCheck) -> tuple[list[C
         fold_around(rewriter, [found.wide for found in lacking])
         stages.commit(rewriter)
         rewriter = stages.begin()
-    folded, caveats = stages.result, {found.what: _narrowed(rewriter, found) for found in lacking}
+    folded = stages.result
+    caveats = {found.what: _narrowed(rewriter, found, check) for found in lacking}
     raise_for_errors(model.document.diagnostics(rewriter.refusals))
     for found in (plain_forms.drop_idle_cast, plain_forms.split_wide_clamp):
         rewriter.apply([found])
@@ -81,14 +82,15 @@ def fit(model: Checked, choice: Choice | None, check: SelfCheck) -> tuple[list[C
     return [Change(what, ops, caveats.get(what)) for what, ops in stages.notes.items()], notes
 
 
-def _narrowed(rewriter: Rewriter, narrowing: Narrowing) -> str | None:
-    """Gives what the user has to know."""
+def _narrowed(rewriter: Rewriter, narrowing: Narrowing, check: SelfCheck) -> str:
+    """Gives the caveat."""
     before = {op: op.signature for op in rewriter.walk() if op.is_function}
     narrow(rewriter, narrowing)
     names = [f"@{op.symbol}" for op, old in before.items() if op.signature != old]
-    said = ["they now have the precision of f32"] * (narrowing is F64)
-    said += [f"the signature of {listed(names)} has changed"] if names else []
-    return ", and ".join(said) or None
+    caveat = "they now have the precision of f32" if narrowing is F64 else "each value fits"
+    if narrowing is I64 and check.inputs and check.inputs.ranges:
+        caveat += " while the inputs are in the given ranges"
+    return f"{caveat}, and the signature of {listed(names)} has changed" if names else caveat
 
 
 def _objections(

@@ -31,12 +31,16 @@ def verdict_on(
     after: tuple[Result, Op],
     inputs: Inputs,
     batched: Sequence[int],
+    room: int = 1,
 ) -> Verdict:
-    """Raises RequestError if the user's inputs do not suit the function."""
+    """Raises RequestError if the user's inputs do not suit the function.
+
+    `room` multiplies the limits on the size of the model.
+    """
     old, new = Model(*before), Model(*after)
     try:
         with stage("comparing with the original"):
-            if why := _excess(new if batched else old, inputs):
+            if why := _excess(new if batched else old, inputs, room):
                 return _unknown(old.function, f"it is too large, with {why}")
             if inputs.fill_elided:
                 old, new = with_weights(old, new, inputs.seed)
@@ -53,7 +57,7 @@ def _unknown(function: Op, why: str) -> Verdict:
     return Verdict("unknown", Finding(function, Code.CANNOT_RUN, why))
 
 
-def _excess(model: Model, inputs: Inputs) -> str | None:
+def _excess(model: Model, inputs: Inputs, room: int) -> str | None:
     detailed = model.analysis._replace(options=model.analysis.options._replace(detailed=True))
     analysis, sizes, macs = Program(detailed, model.function, inputs).analysis, [0], 0
     for frame in reachable(analysis.roots):
@@ -70,6 +74,6 @@ def _excess(model: Model, inputs: Inputs) -> str | None:
         (sum(sizes), _MOST_ELEMENTS, "elements to compute"),
         (macs, _MOST_MACS, "multiply-accumulates"),
     ):
-        if count > most:
-            return f"{count:,} {what}; the limit is {most:,}"
+        if count > most * room:
+            return f"{count:,} {what}; the limit is {most * room:,}"
     return None
