@@ -32,6 +32,7 @@ benchmark: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/values.py
+	$(BIN)/python benchmarks/reducing.py
 	$(BIN)/python benchmarks/simplify.py
 	$(BIN)/python benchmarks/ranges.py
 

@@ -48,6 +48,13 @@ def _self_check(command: Parser, has_inputs: bool = True) -> None:
         add_input_flags(command)
 
 
+def _device(command: Parser, purpose: str) -> None:
+    device = command.add_argument_group("device", purpose)
+    device.add_argument("--device", metavar="NAME", help="such as ethos-u55-128")
+    more = "a flag for Vela, as in --vela-flag=--optimise=Performance; repeat it for others"
+    device.add_argument("--vela-flag", metavar="FLAG", action="append", help=more)
+
+
 def _check(command: Parser) -> None:
     command.add_argument("paths", metavar="PATH", nargs="+", help=f"a folder, {_FILE}")
     strict = "fail on a warning too"
@@ -61,6 +68,7 @@ def _check(command: Parser) -> None:
     ranges = "also look for inputs that overflow, dead values and wrong zero points"
     command.add_argument("--ranges", action="store_true", help=ranges)
     _target(command, "also check that this target allows the model")
+    _device(command, "also ask Arm's compiler Vela whether this device runs each op")
 
 
 def _explain(command: Parser) -> None:
@@ -102,6 +110,7 @@ def _shapes(command: Parser) -> None:
     command.add_argument("--tile", metavar="M,N,K0,K1", help="say which this tile cannot run")
     most = "fail if the activations need more, as in 512K"
     command.add_argument("--max-memory", metavar="BYTES", help=most)
+    _device(command, "add the SRAM that Arm's compiler Vela needs on this device")
 
 
 def _view(command: Parser) -> None:
@@ -140,6 +149,26 @@ def _ranges(command: Parser) -> None:
     add_input_flags(command)
 
 
+def _cut(command: Parser) -> None:
+    _output(command)
+    start = "a value such as %%a, or its line, that becomes an argument; repeat it for others"
+    end = "a value or line that becomes a result; by default the function's results"
+    for flag, to, about in (("--from", "inputs", start), ("--to", "outputs", end)):
+        command.add_argument(
+            flag, dest=to, metavar="VALUE", action="append", default=[], help=about
+        )
+
+
+def _reduce(command: Parser) -> None:
+    command.add_argument("-o", "--output", metavar="OUT", required=True)
+    same = "a failure counts only if the command prints this"
+    command.add_argument("--match", metavar="REGEX", help=same)
+    limit = "the limit for each run; if FILE passes it, the hang is the failure"
+    command.add_argument("--timeout", metavar="SECONDS", type=float, help=limit)
+    words = "after --, the command that fails; {} is the model's path, which else comes last"
+    command.add_argument("words", metavar="COMMAND", nargs="+", help=words)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "check": (
         "report everything that is wrong in models",
@@ -157,6 +186,8 @@ _COMMANDS: dict[str, tuple[str, Callable[[Parser], None] | None, str]] = {
     "run": ("compute a model's results by the specification", _run, ""),
     "ranges": ("prove that no input overflows, or find one that does", _ranges, "text json"),
     "compare": ("name the first op or pass that changes the values", _compare, "text json"),
+    "cut": ("write the part between some values as a model of its own", _cut, ""),
+    "reduce": ("find a small model on which a command still fails", _reduce, ""),
     "view": ("draw the graph, with its shapes and diagnostics", _view, ""),
     "target": ("find the least version, level, profiles and extensions", None, "text json"),
 }

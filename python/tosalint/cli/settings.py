@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.settings.file import SettingsFinder
 from tosalint.driver.settings.values import Settings, ignored_codes
 from tosalint.target.names import Choice, chosen
@@ -27,6 +28,12 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         from tosalint.analysis.entry import parse_input_shapes
 
         shapes = parse_input_shapes(options.assumed_shape)
+    if (device := flags.get("device")) is not None:
+        from tosalint.devices.vela import check_name
+
+        device = check_name(device)
+    elif flags.get("vela_flag"):
+        raise RequestError("--vela-flag needs --device")
     is_strict = flags.get("error_on_warning")
     return stored._replace(
         ignored=ignored,
@@ -34,6 +41,8 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         error_on_warning=stored.error_on_warning if is_strict is None else is_strict,
         plugins=tuple(flags.get("plugin") or ()),
         input_shapes=shapes,
+        device=device,
+        vela_flags=tuple(flags.get("vela_flag") or ()),
         function=flags.get("function"),
         expectations=flags.get("expectations"),
         with_ranges=bool(flags.get("ranges")),

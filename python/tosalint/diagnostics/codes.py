@@ -55,6 +55,7 @@ class Code(StrEnum):
     TARGET_LEVEL = "target-level"
     TARGET_FEATURE = "target-feature"
     TARGET_UNSUPPORTED = "target-unsupported"
+    DEVICE_UNSUPPORTED = "device-unsupported"
     # A request cannot be carried out.
     INPUT_SHAPE = "input-shape"
     CANNOT_RESIZE = "cannot-resize"
@@ -110,6 +111,7 @@ OF_TARGETS = frozenset(
 OF_RANGES = frozenset({Code.DEAD_VALUE, Code.ZERO_POINT_MISMATCH})
 OF_REQUESTS = frozenset(
     {
+        Code.DEVICE_UNSUPPORTED,
         Code.STILL_DYNAMIC, Code.INPUT_SHAPE, Code.CANNOT_RESIZE, Code.CANNOT_UPGRADE,
         Code.CANNOT_FIT, Code.MEMORY_LIMIT, Code.PASS_FAILED, Code.CANNOT_RUN,
         Code.VALUE_MISMATCH, Code.NOT_FINITE,

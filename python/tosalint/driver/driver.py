@@ -124,6 +124,11 @@ class Driver:
             found += range_diagnostics(self.result, self.settings.function, self.document)
         else:
             unchecked |= OF_RANGES
+        if self.settings.device and not self.errors():
+            from tosalint.driver.on_device import OnDevice
+
+            found += self.shown(OnDevice(self.document, self, self.settings).findings())
+            unchecked -= {Code.DEVICE_UNSUPPORTED}
         return [*found, *self.unused_waivers(unchecked)]
 
     def unused_waivers(self, unchecked: Container[str]) -> Iterable[Diagnostic]:

@@ -107,6 +107,8 @@ def _print_table(rows: list[Row], totals: Row, peak: Peak) -> None:
         say(f"total {name}: {_with_prefix(totals[key])}")
     place = f", at '{peak.op.name}' on line {totals['peak_line']}" if peak.op else ""
     say(f"peak activation bytes: {_with_prefix(peak.size)}{place}")
+    if totals.get("device_bytes") is not None:
+        say(f"SRAM bytes on the device, by Vela: {_with_prefix(totals['device_bytes'])}")
 
 
 def _print_tile(rows: list[Row]) -> None:
@@ -128,6 +130,12 @@ def run(options: Namespace) -> int:
         dims = ArgumentDims(arguments)
         request = driver.options.for_entry(function, arguments, dims.observe)
         analysis = analyse(document.root, document.registry, request)
+        on_device = None
+        if driver.settings.device and not (contradictions or analysis.errors):
+            from tosalint.driver.on_device import OnDevice
+
+            raise_for_errors(driver.errors())
+            on_device = OnDevice(document, driver, driver.settings).verdict(function.symbol, shapes)
     raise_for_errors(document.diagnostics(contradictions or analysis.errors))
     complain(driver.age())
     frame, speller = next(f for f in analysis.roots if f.owner is function), Speller(dims)
@@ -136,6 +144,8 @@ def run(options: Namespace) -> int:
     rows = [_row(document, layer, options.gemm or bool(tile), tile) for layer in table.rows]
     totals = {key: getattr(table, key) for key in _COSTS}
     totals |= {"peak_bytes": peak.size, "peak_line": peak.op and document.position(peak.op).line}
+    if on_device:
+        totals["device_bytes"] = on_device.sram
     if options.format == "json":
         print_json({"function": function.symbol, "ops": rows, "totals": totals})
     elif options.format == "csv":
@@ -144,6 +154,9 @@ def run(options: Namespace) -> int:
         _print_table(rows, totals, peak)
         if tile:
             _print_tile(rows)
+    if on_device:
+        sys.stdout.flush()
+        raise_for_errors(driver.shown(on_device.findings))
     if limit is not None:
         sys.stdout.flush()
         if not (isinstance(peak.size, int) and peak.op):

@@ -24,6 +24,8 @@ class Settings(NamedTuple):
     """The one that `input_shapes` are for."""
     padding: str | None = None
     """For a repair of strides: "same" or "fixed", where the model does not show which."""
+    device: str | None = None
+    vela_flags: tuple[str, ...] = ()
     with_ranges: bool = False
     expectations: str | None = None
     """How `check` heeds `expected-*` comments: "all" or "only-expected"."""

@@ -26,6 +26,7 @@ from tosalint.transforms.reduce.stand_ins import (
 from tosalint.transforms.reduce.thinning import Thinner, without_members
 
 T = TypeVar("T")
+_SHORT = 16
 Trace = Literal["locations", "comments with paths", "external resources"]
 """What a text tells about where it came from, apart from its graph."""
 TRACES: frozenset[Trace] = frozenset(get_args(Trace))
@@ -53,7 +54,7 @@ class Reduction:
         self._hide_all()
         self._remove_ops()
         for pattern in (ONES, ZEROS, VARIED):
-            self._shrink(self.own_weights(), partial(self._with_data, self.best, pattern))
+            self._shrink(self._replaceable(), partial(self._with_data, self.best, pattern))
         self._shrink(self.annotations(), partial(self._unannotated, self.best))
         best = self.best
         self._shrink(
@@ -73,7 +74,7 @@ class Reduction:
 
     def _hide_all(self) -> None:
         """Mostly this holds. Then the candidates are small, and an early end gives away nothing."""
-        plain = self._with_data(self.best, ONES, self.own_weights())
+        plain = self._with_data(self.best, ONES, self._replaceable())
         self._adopt(Candidate(self._unannotated(plain, self.annotations(plain.root)).root, TRACES))
 
     # Ops.
@@ -129,6 +130,17 @@ class Reduction:
             for (op, name), found in data_in(self.best.root).items()
             if found is op.as_read.attributes.get(name) and not is_splat(found)
         ]
+
+    def _replaceable(self) -> list[Weight]:
+        """A short list may steer an op that no rule can check, as the pads of old TOSA do."""
+        root = self.best.root
+        read = {v.owner for op in root.walk() if op.as_read in self._failed for v in op.operands}
+        lists = {
+            weight
+            for weight, found in data_in(root).items()
+            if weight[0] in read and found.type.element.is_int(32, 64) and found.count <= _SHORT
+        }
+        return [weight for weight in self.own_weights() if weight not in lists]
 
     def _with_data(
         self, base: Candidate, pattern: Sequence[int], weights: Collection[Weight]
