@@ -69,8 +69,9 @@ def jobs(folder):
     yield "200 MB with weights, `check`", [*check, path], peer_on(path), 0
     for command, batch in (("specialize", 1), ("resize", 2), ("fix", None), ("upgrade", None)):
         shape = [f"--input-shape=0={batch}x14x14x256"] if batch else []
-        ours = [BIN / "tosalint", command, *shape, *output, path]
-        yield f"200 MB with weights, `{command}`", ours, peer_on(path), 0
+        unchecked = ["--no-verify"] * (command == "resize")  # the peer computes no values either
+        ours = [BIN / "tosalint", command, *shape, *unchecked, *output, path]
+        yield f"200 MB with weights, `{' '.join([command, *unchecked])}`", ours, peer_on(path), 0
     for layers in (12, 600):
         written("model.mlir", text := workloads.transformer(layers))
         name = f"a transformer of {text.count('tosa.') - text.count('!tosa.'):,} ops with locations"

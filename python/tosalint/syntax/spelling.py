@@ -49,12 +49,9 @@ def _spell_elements(elements: Elements) -> str:
 
 def spell_with_gaps(template: Template, weights: Weights) -> None:
     """Settle the text of its new large constants, so that their digits are never in memory."""
-    for name, value in template.attributes.items():
-        if (
-            isinstance(value, Elements)
-            and name not in template.spelled
-            and value.count > _MOST_HELD
-        ):
+    # A text without gaps gets none, as it may be an editor's.
+    for name, value in template.attributes.items() if weights else ():
+        if isinstance(value, Elements) and name not in template.spelled:
             raw = value.raw() if value.type.element.bits > 1 else None
             if isinstance(raw, Data) and len(raw) > _MOST_HELD:
                 text = f'dense<"0x{weights.gap_for(raw)}"> : {value.type.text}'

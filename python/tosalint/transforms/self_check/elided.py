@@ -53,6 +53,8 @@ def with_weights(old: Model, new: Model, seed: int) -> tuple[Model, Model]:
                 rewriter.respell(op, "tosa.const", None, {"values": data})
         root = rewriter.finish().root
         function = model.function if root is analysis.root else rewriter.current(model.function)
-        return Model(analyse(root, analysis.registry, analysis.options), function)
+        return Model(
+            analyse(root, analysis.registry, analysis.options._replace(table=None)), function
+        )
 
     return filled(old), filled(new)

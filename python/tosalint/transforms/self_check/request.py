@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tosalint.analysis.entry import entry_function, entry_points
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.analysis.result import Result
-from tosalint.analysis.symbols import functions_in
+from tosalint.analysis.symbols import functions_in, table_of
 from tosalint.diagnostics.errors import DiagnosticError, raise_for_errors
 from tosalint.diagnostics.record import Note, as_error
 from tosalint.graph.ops import Op
@@ -22,6 +22,7 @@ _HELP = (
     "nothing is written; if the model never gets such inputs, give real ones with --input or "
     "--input-range, or pass --no-verify"
 )
+_BATCH_HELP = "nothing is written; pass --no-verify to accept the difference"
 
 
 class SelfCheck(NamedTuple):
@@ -62,15 +63,22 @@ class SelfCheck(NamedTuple):
             return []
         from tosalint.transforms.self_check.verdicts import verdict_on
 
+        old, new = _with_table(old), _with_table(new)
         twins, notes = {op.as_read: op for op in reversed(functions_in(new.root))}, []
         for before, inputs in self.subjects(old.root, only_entry=bool(batched)):
             verdict = verdict_on((old, before), (new, twins[before.as_read]), inputs, batched)
             if verdict.finding and verdict.outcome == "differs":
-                finding = verdict.finding._replace(help=_HELP)
+                finding = verdict.finding._replace(help=_BATCH_HELP if batched else _HELP)
                 raise DiagnosticError(as_error(model.document.diagnostics([finding])[0]))
             if verdict.finding:
                 notes.append(_uncompared(before.symbol, verdict.finding).note(model.document))
         return notes
+
+
+def _with_table(result: Result) -> Result:
+    """Each function is analysed again, and need not look through the whole module for that."""
+    table = table_of(result.root, result.registry, result.options.partial)
+    return result._replace(options=result.options._replace(table=table))
 
 
 def _uncompared(function: str | None, why: Finding) -> Remark:

@@ -11,7 +11,14 @@ from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import Op, Value
 from tosalint.graph.types import Element, TensorType, dims_of
 from tosalint.rewrite.rewriter import Rewriter, pattern
-from tosalint.transforms.simplify.data import SMALL, array_of, is_splat, movable_dims, only_number
+from tosalint.transforms.simplify.data import (
+    SMALL,
+    array_of,
+    is_splat,
+    may_widen,
+    movable_dims,
+    only_number,
+)
 from tosalint.transforms.simplify.rounding import sensitive_values
 
 _SCALABLE = ("f16", "bf16", "f32", "f64")
@@ -101,6 +108,8 @@ def _step(op: Op, source: Value, axis: int) -> _Step | None:
     side, element = op.operands.index(source), _element(source)
     array = array_of(op.operands[side == 0])
     if array is None or side > 1 or element.quantized or array.ndim <= axis:
+        return None
+    if may_widen(op.operands[side == 0], source):
         return None
     by_channel = array[tuple(slice(None if n == axis else 1) for n in range(array.ndim))]
     if not (is_splat(array) or (array == by_channel).all()):

@@ -49,3 +49,9 @@ def movable_dims(value: Value) -> Dims | None:
     if not isinstance(written, TensorType) or written.encoding or "{" in written.element.text:
         return None
     return None if written.element.block else written.dims
+
+
+def may_widen(constant: Value, other: Value) -> bool:
+    """A dynamic size may turn out to be 1, and then be broadcast to that of the constant."""
+    ours, theirs = dims_of(constant.type) or (), dims_of(other.type)
+    return theirs is None or any(a not in (1, b) for a, b in zip(ours, theirs, strict=False))

@@ -8,7 +8,7 @@ from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import CAST, Op, Value
 from tosalint.graph.types import TensorType, dims_of
 from tosalint.rewrite.rewriter import Rewriter, pattern
-from tosalint.transforms.simplify.data import only_number, static_dims
+from tosalint.transforms.simplify.data import may_widen, only_number, static_dims
 
 _REDUCTIONS = [f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum")]
 _NEUTRAL = {
@@ -115,11 +115,8 @@ def decide_self_comparison(op: Op, rewriter: Rewriter) -> None:
 
 
 def _bypass_other(op: Op, rewriter: Rewriter, side: int) -> bool:
-    """A dynamic size may turn out to be 1, and then be broadcast to that of the constant."""
     other = op.operands[1 - side]
-    sizes = zip(dims_of(op.operands[side].type) or (), dims_of(other.type) or (), strict=False)
-    is_safe = dims_of(other.type) is not None and all(ours in (1, its) for ours, its in sizes)
-    return is_safe and bypass(op, rewriter, other)
+    return not may_widen(op.operands[side], other) and bypass(op, rewriter, other)
 
 
 def _ends(op: Op) -> tuple[Scalar, Scalar] | None:
