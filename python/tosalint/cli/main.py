@@ -81,6 +81,8 @@ def _specialize(command: Parser) -> None:
 
 
 def _resize(command: Parser) -> None:
+    from tosalint.cli.value_flags import add_tolerance_flags
+
     _output(command)
     padding = "how the framework pads, where the model does not show it"
     command.add_argument("--padding", choices=("symmetric", "same", "fixed"), help=padding)
@@ -88,6 +90,12 @@ def _resize(command: Parser) -> None:
     command.add_argument("--pooling", metavar="LIST", action="append", help=pooling)
     assume = "answer resize's questions with the words that they offer, or all with 'usual'"
     command.add_argument("--assume", metavar="LIST", action="append", help=assume)
+    about = "what the framework computes at the new size; it answers the questions"
+    example = command.add_argument_group("example", about)
+    given = "by its number; or FILE.npz, with the keys 0, 1, ..."
+    for flag, item in (("--input", "ARG"), ("--expect", "RESULT")):
+        example.add_argument(flag, metavar=f"{item}=FILE.npy", action="append", help=given)
+    add_tolerance_flags(command, "a value may be off by A + R * abs(wanted)")
     _self_check(command, has_inputs=False)
 
 

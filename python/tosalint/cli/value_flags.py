@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tosalint.graph.arrays import Array
     from tosalint.transforms.self_check.request import SelfCheck
 
+_TOLERANCE = "a float may be off by A + R * abs(wanted); integers must be equal"
 _NUMBERED = r"(?s)(?:%?arg)?(\d{1,9})=(.+)"
 
 
@@ -33,8 +34,7 @@ def add_verify_flag(command: ArgumentParser) -> None:
     command.add_argument("--no-verify", dest="verify", action="store_false", help=skip)
 
 
-def add_tolerance_flags(command: ArgumentParser) -> None:
-    rule = "a float may be off by A + R * abs(wanted); integers must be equal"
+def add_tolerance_flags(command: ArgumentParser, rule: str = _TOLERANCE) -> None:
     group = command.add_argument_group("tolerance", rule)
     group.add_argument("--rtol", metavar="R", type=float, help="default: by the element type")
     group.add_argument("--atol", metavar="A", type=float, help="default: by the tensor's values")

@@ -1,9 +1,10 @@
 """What a user says about the arguments of a function."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted
@@ -16,6 +17,8 @@ from tosalint.graph.types import Dims, Element, TensorType, Type
 
 Range = tuple[Scalar, Scalar]
 """Both ends are included."""
+Arrays = Sequence[ArrayLike] | Mapping[int, ArrayLike]
+"""In the order of the arguments or results, or by their numbers."""
 
 
 class Inputs(NamedTuple):
@@ -26,6 +29,13 @@ class Inputs(NamedTuple):
     shapes: Mapping[int, Dims] = {}
     seed: int = 0
     fill_elided: bool = False
+
+
+def by_number(name: str, given: Arrays | None) -> dict[int, Array]:
+    if not isinstance(given, Sequence | Mapping):
+        raise TypeError(f"{name} must be a list or dict of arrays, as in [x]")
+    pairs = given.items() if isinstance(given, Mapping) else enumerate(given)
+    return {number: np.asarray(array) for number, array in pairs}
 
 
 def checked_inputs(function: Op, inputs: Inputs) -> Inputs:

@@ -79,7 +79,7 @@ class Resize(Pass):
         super().__init__("tosalint-resize", rules)
         Choices.parse(padding, pooling, assume)  # a wrong word is an error here, not in the run
         self._shapes, self._function = functions.checked_shapes(input_shapes), function
-        self._choices = {"padding": padding, "pooling": pooling, "assume": assume}
+        self._padding, self._pooling, self._assume = padding, pooling, assume
         self._verify = verify
 
     def _run(self, op: Mlir) -> Report:
@@ -87,9 +87,11 @@ class Resize(Pass):
             op,
             self._shapes,
             self._function,
+            padding=self._padding,
+            pooling=self._pooling,
+            assume=self._assume,
             verify=self._verify,
             rules=self._rules,
-            **self._choices,
         )
 
 

@@ -26,6 +26,7 @@ from tosalint.transforms.specialize import specialize as make_static
 from tosalint.transforms.strides import check_padding, repair_strides
 
 if TYPE_CHECKING:
+    from tosalint.evaluate.inputs import Arrays
     from tosalint.transforms.resize.steps import ResizeReport
     from tosalint.transforms.simplify.steps import SimplifyReport
 
@@ -122,20 +123,31 @@ def resize(
     padding: str | None = None,
     pooling: str | None = None,
     assume: str | None = None,
+    inputs: "Arrays | None" = None,
+    expect: "Arrays | None" = None,
+    rtol: float | None = None,
+    atol: float | None = None,
     verify: bool = True,
     rules: Iterable[Rule] = (),
 ) -> "ResizeReport":
     """Move a static function to other input sizes, or change nothing and report what is in the way.
 
-    `padding`, `pooling` and `assume` take what the flags of `tosalint resize` do. The report's
-    `notes` say what was changed and assumed.
+    `padding`, `pooling` and `assume` take what the flags of `tosalint resize` do. `inputs` and
+    `expect` are the framework's arguments and results at the new size, which answer the questions
+    and check the result. The report's `notes` say what was changed and assumed.
     """
     from tosalint.transforms.resize import steps
 
-    choices = Choices.parse(padding, pooling, assume)
-    return steps.resize(
-        driver_for(module, rules), checked_shapes(input_shapes), function, choices, verify=verify
-    )
+    choices, example = Choices.parse(padding, pooling, assume), None
+    if any(given is not None for given in (inputs, expect, rtol, atol)):
+        from tosalint.evaluate.inputs import by_number
+        from tosalint.evaluate.tolerance import Tolerance
+        from tosalint.transforms.resize.example import Example
+
+        arrays = by_number("inputs", inputs), by_number("expect", expect)
+        example = Example(*arrays, Tolerance(rtol, atol).checked())
+    driver, shapes = driver_for(module, rules), checked_shapes(input_shapes)
+    return steps.resize(driver, shapes, function, choices, verify=verify, example=example)
 
 
 def simplify(

@@ -1,15 +1,12 @@
 """The functions that compute values. They load NumPy."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-
-import numpy as np
-from numpy.typing import ArrayLike
 
 from tosalint.analysis.entry import entry_function
 from tosalint.diagnostics.report import Report
 from tosalint.driver.comparing import Comparison, compare_documents
-from tosalint.evaluate.inputs import Inputs, Range
+from tosalint.evaluate.inputs import Arrays, Inputs, Range, by_number
 from tosalint.evaluate.program import Program
 from tosalint.evaluate.results import NamedValues
 from tosalint.evaluate.tolerance import Tolerance
@@ -17,9 +14,6 @@ from tosalint.graph.arrays import Array
 from tosalint.mlir.bindings import Mlir
 from tosalint.passes.functions import InputShapes, checked_shapes, driver_for
 from tosalint.rules.users.rule import Rule
-
-Arrays = Sequence[ArrayLike] | Mapping[int, ArrayLike]
-"""In the order of the arguments, or by their numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +33,7 @@ def given_inputs(
     seed: int,
     fill_elided: bool,
 ) -> Inputs:
-    if not isinstance(inputs, Sequence | Mapping):
-        raise TypeError("inputs must be a list or dict with an array for each argument, as in [x]")
-    pairs = inputs.items() if isinstance(inputs, Mapping) else enumerate(inputs)
-    arrays = {number: np.asarray(array) for number, array in pairs}
+    arrays = by_number("inputs", inputs)
     return Inputs(arrays, ranges or {}, checked_shapes(shapes or {}), seed, fill_elided)
 
 

@@ -5,13 +5,15 @@ The number of runs through the model has a bound that does not depend on the mod
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, cast
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
+from tosalint.graph.constants import constant_of
 from tosalint.graph.ops import Op
-from tosalint.rewrite.rewriter import Rewriter
+from tosalint.rewrite.rewriter import Patch, Rewriter
 from tosalint.transforms.resize.model import sizes_of
 from tosalint.transforms.resize.readings import Answer, Choices, Picks, Question, Reader, Reading
 from tosalint.transforms.resize.refusal import RefusalError, UnknownError
@@ -19,6 +21,11 @@ from tosalint.transforms.resize.refusal import RefusalError, UnknownError
 _MOST_GROUPS = 24
 """Of the ops that share a question. With more, resize asks rather than try each group."""
 _MOST_REMARKS = 3
+_MOST_TRIALS, _MOST_MODELS = 256, 48
+"""The readings to follow for an example, and the different models among them to compute."""
+
+Judge = Callable[[Patch], Finding | None]
+"""How a model differs from the example."""
 
 
 class _Trial(NamedTuple):
@@ -43,16 +50,20 @@ class OpenQuestion(NamedTuple):
     ops: list[Op]
     options: dict[Reading, list[Answer]]
     """Each reading that may work, the usual one first, with the answers that select it."""
+    by_example: bool = False
 
     def finding(self) -> Finding:
         first, *others = self.ops
         flags = {reading: _flag(answers) for reading, answers in self.options.items()}
         details = [f"{flag}: {reading.meaning}" for reading, flag in flags.items()]
-        details[0] += " (usual)"
+        details[0] += "" if self.by_example else " (usual)"
         remarks = [Remark(op, "the same question arises here") for op in others[:_MOST_REMARKS]]
         if more := len(others) - len(remarks):
             remarks[-1] = Remark(remarks[-1].op, f"{remarks[-1].text}, and at {more} more")
-        help = f"say which with {listed(list(flags.values()), 'or')}, or take --assume=usual"
+        other = (
+            "give an example that tells them apart" if self.by_example else "take --assume=usual"
+        )
+        help = f"say which with {listed(list(flags.values()), 'or')}, or {other}"
         message = f"{self.question.text}; the readings differ at the new size"
         return Finding(first, Code.CANNOT_RESIZE, message, details, remarks, help)
 
@@ -69,6 +80,24 @@ class QuestionsError(Exception):
 
     def __init__(self, questions: list[OpenQuestion]) -> None:
         self.questions = questions
+
+
+class MismatchError(Exception):
+    def __init__(self, misses: list[Finding]) -> None:
+        """One for each model that was tried. A model that could not run tells the most."""
+        miss = min(misses, key=lambda found: found.code == Code.VALUE_MISMATCH)
+        tried = f"none of the {len(misses)} readings tried" if misses[1:] else "no reading"
+        help = f"{tried} gives the example's results; check the example, --rtol and --atol"
+        self.finding = miss._replace(help=help) if miss.code == Code.VALUE_MISMATCH else miss
+
+
+def _spelled_out(patch: Patch) -> list[object]:
+    """Equal for readings that come to the same model."""
+    return [
+        (op.name, [value.type for value in op.results], data.stored if data else op.attributes)
+        for op in patch.root.walk()
+        for data in [constant_of(op.results[0]) if op.is_new and op.results else None]
+    ]
 
 
 class Inquiry(NamedTuple):
@@ -91,6 +120,67 @@ class Inquiry(NamedTuple):
             else:
                 base.outcome.note(f"{fork.taken.meaning}, as no other reading works", op)
         return base.outcome
+
+    def shown_by(self, judge: Judge) -> Rewriter:
+        """The one model that fits an example. Raises RefusalError or QuestionsError."""
+        trials = list(islice(self._combinations(), _MOST_TRIALS + 1))
+        working = sum(isinstance(trial.outcome, Rewriter) for trial in trials)
+        if len(trials) > _MOST_TRIALS or working > _MOST_MODELS:
+            self.settled()  # it asks, and each answer leaves fewer combinations
+            trials = [self._first_working()]
+        models: list[object] = []
+        fitting, misses = list[_Trial](), list[Finding]()
+        for group in (trials, islice(self._exceptions(trials), _MOST_TRIALS)):
+            for trial in () if fitting else group:
+                if isinstance(trial.outcome, RefusalError) or len(models) == _MOST_MODELS:
+                    continue
+                if (model := _spelled_out(patch := trial.outcome.finish())) not in models:
+                    models.append(model)
+                    if miss := judge(patch):
+                        misses.append(miss)
+                    else:
+                        fitting.append(trial)
+        if not fitting:
+            raise MismatchError(misses) if misses else cast(RefusalError, trials[0].outcome)
+        if len(fitting) > 1 and not self.choices.takes_usual:
+            raise QuestionsError(self._undecided(fitting))
+        best = self._trial(fitting[0].reader.picks)
+        assert isinstance(best.outcome, Rewriter)
+        why = "as the example shows" if len(fitting) == 1 else "the likeliest that fits the example"
+        for (_, op), fork in best.reader.forks.items():
+            best.outcome.note(
+                f"{fork.taken.meaning}, {'as asked' if fork.is_answered else why}", op
+            )
+        return best.outcome
+
+    def _combinations(self) -> Iterator[_Trial]:
+        """With one answer to each question, the usual ones first."""
+        pending: list[Picks] = [{}]
+        for picks in pending:  # the list grows
+            yield (trial := self._trial(picks))
+            for question, reading in trial.alternatives():
+                more = {(question, None): reading, **picks}
+                if more not in pending:
+                    pending.append(more)
+
+    def _exceptions(self, trials: list[_Trial]) -> Iterator[_Trial]:
+        """With another answer for one op."""
+        for trial in trials:
+            for (question, reading), ops in trial.alternatives().items():
+                for op in ops:
+                    yield self._trial({**trial.reader.picks, (question, op): reading})
+
+    def _undecided(self, fitting: list[_Trial]) -> list[OpenQuestion]:
+        found: dict[Question, OpenQuestion] = {}
+        for (question, op), fork in fitting[0].reader.forks.items():
+            for other in (trial.reader for trial in fitting[1:]):
+                if (its := other.forks.get((question, op))) and its.taken != fork.taken:
+                    entry = found.setdefault(question, OpenQuestion(question, [], {}, True))
+                    entry.ops[:] = dict.fromkeys([*entry.ops, op])
+                    line = self.line_of(op) if (question, op) in other.picks else None
+                    entry.options.setdefault(fork.taken, [(fork.taken, None)])
+                    entry.options.setdefault(its.taken, [(its.taken, line)])
+        return list(found.values())
 
     def usual_works(self) -> bool:
         return isinstance(self._trial({}).outcome, Rewriter)

@@ -1,6 +1,6 @@
 """Constants whose pattern tells what they are at another size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import isclose, prod
 
@@ -16,18 +16,10 @@ MOST_ELEMENTS = 1 << 22
 """Of a constant that is written anew."""
 _FIRST_POSITIONS = (0, 1, 2)  # some embeddings keep their first rows for padding
 _MOST_STEPS = 8
-_ARITHMETIC: dict[str, Callable[..., float]] = {
-    "tosa.add": lambda a, b: a + b,
-    "tosa.sub": lambda a, b: a - b,
-    "tosa.mul": lambda a, b: a * b,
-    "tosa.reciprocal": lambda a: 1 / a,
-    "tosa.rsqrt": lambda a: abs(a) ** -0.5,
-    "tosa.pow": lambda a, b: abs(a) ** b,
-}
 
 
 def scalar(model: Model, value: Value, steps: int = _MOST_STEPS) -> Scalar | None:
-    """The number that fills a tensor, if it is a constant or simple arithmetic on constants."""
+    """The number that fills a tensor, if it is a constant or computed from such numbers."""
     op = value.owner
     if value not in model.constants or not isinstance(op, Op) or not steps:
         return None
@@ -35,15 +27,16 @@ def scalar(model: Model, value: Value, steps: int = _MOST_STEPS) -> Scalar | Non
         # A resource is a weight, unless it is too small for that; those are not worth decoding.
         stored = None if elements.is_resource and elements.count > 1 else elements.stored
         return stored[0] if stored and all(item == stored[0] for item in stored) else None
-    if model.role(op) in ("view", "conversion") or model.kind(op) == "tile":
+    if model.role(op) == "view" or model.kind(op) == "tile":
         return scalar(model, op.operands[0], steps - 1)
-    if op.name not in _ARITHMETIC:
+    if model.kind(op) != "elementwise":
         return None
-    operands = [scalar(model, op.operands[position], steps - 1) for position in model.data(op)]
-    try:
-        return None if None in operands else _ARITHMETIC[op.name](*operands)
-    except ArithmeticError:
+    numbers = {op.operands[n]: scalar(model, op.operands[n], steps - 1) for n in model.data(op)}
+    if None in numbers.values():
         return None
+    from tosalint.transforms.resize.folding import computed_number
+
+    return computed_number(model, value, numbers)
 
 
 def is_near(value: Scalar, wanted: float, element: Element) -> bool:
@@ -82,6 +75,8 @@ def _triangle(values: Sequence[Scalar], shape: Shape) -> Sequence[Scalar] | None
     sides = [extent for extent in shape if extent.old > 1]
     if len(sides) != 2 or sides[0].old != sides[1].old or sides[0].old < 3:
         return None
+    if len(set(values[: sides[0].old + 1])) < 2 or sides[0].new * sides[1].new > MOST_ELEMENTS:
+        return None
     by_side = {0: values[0], 1: values[1], -1: values[sides[0].old]}
 
     def mask(rows: int, columns: int) -> list[Scalar]:
@@ -93,11 +88,13 @@ def _triangle(values: Sequence[Scalar], shape: Shape) -> Sequence[Scalar] | None
 
 def stretched(elements: Elements, shape: Shape, is_batch: bool) -> Sequence[Scalar] | None:
     """The elements at the new size, or the one that fills it; None if nothing tells them."""
-    # A trained weight may be all ones or zeros by chance, and has no other size.
-    values = None if elements.is_resource and not is_batch else elements.stored
-    if not values:
-        return None
     changing = [factor for extent in shape for factor in extent.factors if factor.changes]
+    # A trained weight may be all ones or zeros by chance, and has no other size. It is no i64.
+    if elements.is_resource and not is_batch and elements.type.element.name != "i64":
+        is_square = elements.count == changing[0].old ** 2 <= MOST_ELEMENTS
+        return _triangle(elements.stored or (), shape) if is_square else None
+    if not (values := elements.stored):
+        return None
     if len(values) == 1:
         sizes = {prod(f.old for f in changing), *(f.old for f in changing)}
         baked = (number for size in sizes for number in (size, 1 / size))

@@ -13,11 +13,12 @@ from tosalint.transforms.resize import readings
 from tosalint.transforms.resize.constants import is_near, scalar
 from tosalint.transforms.resize.extents import Extent, new_sizes
 from tosalint.transforms.resize.model import axis_of, sizes_of, tensor_type
-from tosalint.transforms.resize.propagation import Propagation
+from tosalint.transforms.resize.propagation import Propagation, made_here
 from tosalint.transforms.resize.refusal import RefusalError, UnknownError
 
 _SHIFTS = range(2, 63)
 _COUNTING = ("tosa.add", "tosa.sub", "tosa.mul", "tosa.intdiv")
+_WAVES = ("tosa.sin", "tosa.cos")
 _MOST_CHANNELS = 4096
 """A size may be multiplied by another, but a large enough number is near a multiple by chance."""
 
@@ -66,6 +67,10 @@ class Means:
     def hand_on(self, source: Value, target: Value) -> None:
         if source in self._traces:
             self._traces[target] = self._traces[source]
+
+    def accumulate(self, op: Op, extent: Extent) -> None:
+        """The op gives the terms of a cumulative sum along a dim."""
+        self._traces[op.results[0]] = _Trace(sizes=_old_sizes(extent))
 
     def follow(self, op: Op) -> None:
         """After the op's result has its new shape."""
@@ -119,7 +124,8 @@ class Means:
     def _look_up(self, op: Op) -> None:
         last, rows = self._trace(op, 1).last_position, sizes_of(op.operands[0])[1]
         if last >= rows:
-            raise RefusalError(op, f"would look up position {last} in a table of {rows} rows")
+            message = f"would look up position {last} in a table of {rows} rows"
+            raise RefusalError(op, message, remarks=made_here(op.operands[0], "the table"))
 
     def _product(self, op: Op) -> _Trace:
         sizes = _old_sizes(self._run.operand(op)[2])
@@ -179,7 +185,7 @@ class Means:
         return _Trace(
             sizes=frozenset() if is_flag else _merged(kept).sizes,
             factor=known[0] if known and op.name == "tosa.mul" else None,
-            last_position=0 if is_flag else last,
+            last_position=0 if is_flag or op.name in _WAVES else last,
         )
 
     def _check(

@@ -1,6 +1,6 @@
 """One run through a model with new sizes: the shape of each value, and where dims must agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tosalint.analysis.findings import Remark
@@ -20,11 +20,13 @@ from tosalint.transforms.resize.model import Model, sizes_of
 from tosalint.transforms.resize.padding import PaddingStyle
 from tosalint.transforms.resize.readings import Reader
 from tosalint.transforms.resize.refusal import EXPORT_AGAIN, RefusalError, UnknownError
+from tosalint.transforms.resize.scans import Step
 
 
 class Job(NamedTuple):
     model: Model
     padding_style: PaddingStyle
+    scans: Mapping[Op, Step]
     reader: Reader
     is_batch: bool = False
     """Whether the one factor that changes is the batch, whose samples must not mix."""
@@ -153,7 +155,7 @@ class Propagation:
             raise RefusalError(
                 op,
                 f"would get {extent.new} for {what}, but its weight has {other.new}",
-                remarks=_made_here(value, "the weight"),
+                remarks=made_here(value, "the weight"),
             )
         self.meet(op, what, [extent, other])
 
@@ -168,7 +170,7 @@ def _rows_of_sample(extent: Extent) -> int:
     return 0
 
 
-def _made_here(value: Value, name: str) -> list[Remark]:
+def made_here(value: Value, name: str) -> list[Remark]:
     maker = value.owner
     return [Remark(maker, f"{name} is made here, as {value.type}")] if isinstance(maker, Op) else []
 
@@ -176,4 +178,4 @@ def _made_here(value: Value, name: str) -> list[Remark]:
 def _baked_in(op: Op, value: Value, sizes: Sequence[int]) -> RefusalError:
     needed = "x".join(map(str, sizes))
     message = f"has a constant {value.type} that is made for the old size, and would need {needed}"
-    return RefusalError(op, message, EXPORT_AGAIN, _made_here(value, "the constant"))
+    return RefusalError(op, message, EXPORT_AGAIN, made_here(value, "the constant"))

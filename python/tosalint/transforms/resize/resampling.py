@@ -25,7 +25,7 @@ class _Grid(NamedTuple):
     border: int
 
 
-class _Mode(NamedTuple):
+class Mode(NamedTuple):
     aligns_corners: bool
     steps: Fraction
     rows: Fraction
@@ -44,17 +44,13 @@ class _Mode(NamedTuple):
         return all(ours[n] * grid.numerator == grid[n] * ours.numerator for n in (1, 2))
 
 
-_MODES = [
-    _Mode(aligns_corners, Fraction(steps), Fraction(rows))
-    for aligns_corners, steps, rows in (
-        (False, 0, 0),
-        (False, _HALF, -_HALF),
-        (False, _HALF, 0),
-        (False, 0, -_HALF),
-        (True, 0, 0),
-        (True, 0, _HALF),
-    )
-]
+def _modes(*rows: tuple[bool, Fraction | int, Fraction | int]) -> list[Mode]:
+    return [Mode(corners, Fraction(steps), Fraction(shift)) for corners, steps, shift in rows]
+
+
+BILINEAR = _modes((False, _HALF, -_HALF), (True, 0, 0), (False, 0, 0))
+NEAREST = _modes((False, 0, -_HALF), (False, _HALF, -_HALF))
+_MODES = {*BILINEAR, *NEAREST, *_modes((False, _HALF, 0), (True, 0, _HALF))}
 
 
 def resampling(run: Propagation, op: Op) -> Shape:

@@ -6,13 +6,14 @@ from itertools import islice
 from tosalint.diagnostics.text import listed
 from tosalint.graph.ops import Op
 from tosalint.rewrite.rewriter import Rewriter
-from tosalint.transforms.resize.asking import Inquiry
+from tosalint.transforms.resize.asking import Inquiry, Judge
 from tosalint.transforms.resize.extents import Extent
 from tosalint.transforms.resize.model import Model, Sizes, body_of, sizes_of
 from tosalint.transforms.resize.padding import PaddingStyle
 from tosalint.transforms.resize.propagation import Job, Propagation
 from tosalint.transforms.resize.readings import Choices, Reader
 from tosalint.transforms.resize.refusal import RefusalError
+from tosalint.transforms.resize.scans import scan_steps
 from tosalint.transforms.resize.tracing import traced
 
 Request = Mapping[int, Sizes]
@@ -43,7 +44,7 @@ def with_batch(model: Model, request: Request, must_lead: bool) -> Rewriter:
     """
     try:
         reader = Reader(Choices(), lambda _: 0, {})  # all readings agree on a batch
-        run = _moved(Job(model, PaddingStyle(model), reader, is_batch=True), request)
+        run = _moved(Job(model, PaddingStyle(model), {}, reader, is_batch=True), request)
     except RefusalError as refusal:
         refusal.advise(_left_behind(model, request))
         raise
@@ -61,18 +62,22 @@ def with_batch(model: Model, request: Request, must_lead: bool) -> Rewriter:
 
 
 def with_sizes(
-    model: Model, request: Request, choices: Choices, line_of: Callable[[Op], int]
+    model: Model,
+    request: Request,
+    choices: Choices,
+    line_of: Callable[[Op], int],
+    judge: Judge | None,
 ) -> Rewriter:
-    """Raises RefusalError or QuestionsError."""
-    padding_style = PaddingStyle(model)
+    """Raises RefusalError, QuestionsError or MismatchError."""
+    padding_style, scans = PaddingStyle(model), scan_steps(model)
 
     def inquiry(sizes: Request) -> Inquiry:
         return Inquiry(
-            lambda r: _moved(Job(model, padding_style, r), sizes).rewriter, choices, line_of
+            lambda r: _moved(Job(model, padding_style, scans, r), sizes).rewriter, choices, line_of
         )
 
     try:
-        return inquiry(request).settled()
+        return inquiry(request).shown_by(judge) if judge else inquiry(request).settled()
     except RefusalError as refusal:
         search = _Search(model, request, lambda sizes: inquiry(sizes).usual_works())
         refusal.advise(_left_behind(model, request) or search.advice())

@@ -6,7 +6,7 @@ from tosalint.graph.ops import Op
 from tosalint.transforms.resize import readings
 from tosalint.transforms.resize.extents import Extent, Factor, Origin, Shape, joined, new_sizes
 from tosalint.transforms.resize.model import axis_of, sizes_of
-from tosalint.transforms.resize.propagation import Propagation
+from tosalint.transforms.resize.propagation import Propagation, made_here
 from tosalint.transforms.resize.refusal import EXPORT_AGAIN, RefusalError, UnknownError
 
 _SHORTEST_WITH_ENDS = 4
@@ -52,7 +52,8 @@ class _Axis(NamedTuple):
             return self._within(extent, start, size)
         first_rows = run.open(Origin(op, self.axis), size)
         if first_rows.new > extent.new:
-            raise RefusalError(op, f"would take {first_rows.new} rows of a table of {extent.new}")
+            message = f"would take {first_rows.new} rows of a table of {extent.new}"
+            raise RefusalError(op, message, remarks=made_here(op.operands[0], "the table"))
         if first_rows.changes:
             run.rewriter.note("cut a table to the size of what it is used with", op)
         return _Taken(0, first_rows)

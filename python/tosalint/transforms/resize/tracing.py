@@ -104,6 +104,12 @@ class _Tracer:
             self._regions(op, is_loop=kind == "loop")
         elif callee := model.callee(op):
             self._call(op, callee)
+        elif step := run.job.scans.get(op):
+            if op is step.slice:
+                shape = run.operand(step.pad)
+                step.move(run.rewriter, new_sizes(shape))
+                run.define(op.results[0], shape, op)
+                self._means.accumulate(op, shape[step.axis])
         elif kind in ("rows", "planes"):
             self._leading(op, kind)
         elif kind not in _RULES or (kind in _TWO_SIDED and len(model.data(op)) != 2):

@@ -100,12 +100,6 @@ def halves(net, x):
     return net.binary("mul", net.slice(x, 1, 0, half), net.slice(x, 1, half, half))
 
 
-def running_sum(net, x):
-    for step in (1 << n for n in range((x.dims[1] - 1).bit_length())):
-        x = net.binary("add", x, net.slice(net.pad(x, 1, step, 0), 1, 0, x.dims[1]))
-    return x
-
-
 def mirrored(net, x):
     top, bottom = (net.reverse(net.slice(x, 1, start, 2), 1) for start in (1, x.dims[1] - 3))
     return net.concat([top, x, bottom], 1)
@@ -232,7 +226,9 @@ RIGHT = [
     case(long_position_table, (1, 6, 2), (1, 11, 2)),
     case(aligned_corners, image(4, 6), image(7, 5), "--assume=factor", says="keeps its factor"),
     case(image_pooling, image(4), image(7, 5)),
-    case(upsampling_table, image(3, 4), image(5, 2, batch=2), says="index table"),
+    case(
+        upsampling_table, image(3, 4), image(5, 2, batch=2), "--assume=factor", says="index table"
+    ),
 ]
 
 
@@ -261,7 +257,6 @@ REFUSED = [
     case(space_to_depth, image(8), image(11), says="reshape: is 10 or 12 for dim 1"),
     case(four_segments, image(8), image(16), says="reshape: --assume=block-count"),
     case(halves, image(8), image(12), says="slice: nothing tells which to take of 12"),
-    case(running_sum, image(8), image(12), says="slice: nothing tells"),
     case(position_table, (1, 6, 2), (1, 7, 2), says="add: the constant is made here"),
     case(causal_attention, (1, 6, 2), (1, 20, 2), says="gather: works is 16 for dim 1"),
     case(long_position_table, (1, 6, 2), (1, 20, 2), says="slice: 20 rows of a table of 16"),
