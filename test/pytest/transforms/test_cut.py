@@ -143,6 +143,12 @@ def test_old_tosa_stays_old():
     assert done.out == (ROOT / "examples/old.mlir").read_text()
 
 
+def test_an_old_variable_stays_with_its_read():
+    text = STATE.replace("variable_", "variable.")
+    part = tosalint("cut", write(text), "--to=%b").out
+    assert re.findall(r"@\w+", part) == ["@seen", "@main", "@seen", "@seen"]
+
+
 @pytest.mark.parametrize("suffix", ["mlirbc", "tosa"])
 def test_binary_files(suffix):
     assert tosalint_opt(write(CHAIN), "-o", f"model.{suffix}").status == 0

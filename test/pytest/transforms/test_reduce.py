@@ -159,6 +159,12 @@ def test_weights_that_must_vary_get_other_values():
     assert "dense<[1.000000e+00, 0.000000e+00, 2.000000e+00, 3.000000e+00]>" in small
 
 
+def test_a_value_of_unknown_type_never_becomes_an_argument():
+    text = function(f"%x: {T}", "%a = acme.first %x", "acme.second %a")
+    small, _ = by_command(text, "sh", "-c", '! grep -q acme.second "$0"')
+    assert small == text
+
+
 def test_a_model_with_an_error():
     image, anything = "tensor<1x7x7x1xf32>", "tensor<*xf32>"
     lines = [

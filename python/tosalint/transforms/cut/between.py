@@ -48,6 +48,8 @@ def cut(result: Result, function: Op, inputs: Sequence[Value], outputs: Sequence
         raise RequestError(f"this part calls @{function.symbol}, whose signature it would change")
     rewriter = Rewriter(result.root, result.registry)
     carve(rewriter, function, [op for op in ops if op in kept], inputs, outputs)
+    for value in rewriter.current(next(function.blocks())).arguments:
+        _require_crossing(value)
     _sharpen(rewriter, result, function)
     make_public(rewriter, function)
     members.keep_only(rewriter, [function])
@@ -58,14 +60,18 @@ def _spelled(value: Value) -> str:
     return value.name or "a value"
 
 
+def _require_crossing(value: Value) -> None:
+    if not can_cross(value):
+        problem = "has no known type" if value.type is UNKNOWN else "is a shape"
+        raise RequestError(f"{_spelled(value)} {problem}, so it cannot be passed in or out")
+
+
 def _innermost_block(function: Op, values: Sequence[Value]) -> Block:
     blocks, own = homes(function), set(defined_in(function))
     for value in values:
         if value not in own:
             raise RequestError(f"{_spelled(value)} is not in @{function.symbol}, as the part is")
-        if not can_cross(value):
-            problem = "has no known type" if value.type is UNKNOWN else "is a shape"
-            raise RequestError(f"{_spelled(value)} {problem}, so it cannot be passed in or out")
+        _require_crossing(value)
 
     def home(value: Value) -> Block:
         assert value.owner is not None

@@ -9,6 +9,7 @@ from tosalint.analysis.structure import inexact_types, structure_faults
 from tosalint.analysis.symbols import functions_in
 from tosalint.analysis.walker import analyse
 from tosalint.graph.ops import MODULE, Op
+from tosalint.graph.types import UNKNOWN
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.syntax.heads import OF_HEAD
 from tosalint.target.names import ATTRIBUTE
@@ -62,6 +63,9 @@ class Reduction:
         )
 
     def _adopt(self, candidate: Candidate) -> bool:
+        # The type of a value may stand only in a syntax that is not known.
+        if any(f.signature and UNKNOWN in f.signature.inputs for f in functions_in(candidate.root)):
+            return False
         faults = _faults(analyse(candidate.root, self._registry, self._options)) - self._known
         # An op's error may have been an echo of one that is gone.
         if any(op not in self._failed for op, _ in faults) or not self._fails(candidate):
@@ -151,8 +155,10 @@ class Reduction:
 
     def annotations(self, root: Op | None = None) -> list[tuple[Op, str]]:
         """The attributes that mean nothing to TOSA, such as a converter's metadata."""
-        found = []
-        for op in (root or self.best.root).walk():
+        found, ops = [], (root or self.best.root).walk()
+        # An op of another dialect may be invalid without that dialect's attribute on its module.
+        prefixes = tuple({f"{op.dialect}." for op in ops} - {"tosa."})
+        for op in ops:
             rule = self._registry.of(op)
             if op.is_function or op.name == MODULE:
                 own = {*OF_HEAD[:3], ATTRIBUTE}
@@ -165,7 +171,11 @@ class Reduction:
                 }
             else:
                 continue
-            found += [(op, name) for name in op.attributes if name not in own]
+            found += [
+                (op, name)
+                for name in op.attributes
+                if name not in own and not name.startswith(prefixes)
+            ]
         return found
 
     def _unannotated(self, base: Candidate, gone: Collection[tuple[Op, str]]) -> Candidate:

@@ -22,6 +22,10 @@ class Thinner:
         is_called = function in self._members.needed_by(root.walk())
         self._is_open = has_plain_body(function) and not is_called
         """Whether the signature may change."""
+        self._is_old = any(
+            t.name == "tosa.const" and "value" in t.attributes for t in root.first_by_template
+        )
+        """Then a new constant would have a form that the model's compiler cannot read."""
         self._homes = dict(self._ops_in(function))
         self.regions = list(
             dict.fromkeys(b for b in self._homes.values() if self._is_open and b is not self._body)
@@ -58,7 +62,7 @@ class Thinner:
                 is_open, nearest = self._is_open and block is self._body, dict[Type, Value]()
                 for value in reversed(op.operands) if bridges else ():
                     nearest |= sources.get(value, self._as_source(value, is_open))
-                if is_open or all(v.type in nearest or _is_fillable(v.type) for v in op.results):
+                if is_open or all(v.type in nearest or self._can_fill(v.type) for v in op.results):
                     lost.add(op)
                     inner += [] if is_open else [op]
                     sources |= dict.fromkeys(op.results, nearest)
@@ -72,6 +76,9 @@ class Thinner:
         if self._is_open:
             self._carve(rewriter, self._body, lost)
         return self._finished(rewriter)
+
+    def _can_fill(self, written: Type) -> bool:
+        return isinstance(written, TensorType) and written.is_static and not self._is_old
 
     def _as_source(self, value: Value, is_open: bool) -> dict[Type, Value]:
         maker = value.owner
@@ -98,10 +105,6 @@ class Thinner:
         entries = [op for op in self._members.ops if op not in needed]
         self._members.keep_only(rewriter, [*entries, self._function])
         return rewriter.finish().root
-
-
-def _is_fillable(written: Type) -> bool:
-    return isinstance(written, TensorType) and written.is_static
 
 
 def _ones(rewriter: Rewriter, op: Op, written: Type) -> Value:
