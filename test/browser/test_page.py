@@ -360,3 +360,13 @@ def test_a_message_can_be_read_on_a_phone(show):
         assert page.locator("#canvas").bounding_box()["height"] > 200
         page.click("#keys summary")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_ranges_and_verdicts(show):
+    page = show(UNET.with_name("overflow.mlir"), "--ranges")
+    expect(page.locator("#details article")).to_contain_text("[undefined-result]")
+    expect(page.locator("dt:text-is('verdict') + dd")).to_contain_text("fails: value may be -47880")
+    expect(page.locator(".edge", has_text="-47880 to 47745")).to_have_count(1)
+    page.keyboard.press("Escape")
+    page.locator("dt:text-is('proved') + dd button").click()
+    assert titles(page, ".node.chosen") == titles(page, ".node.proved") == ["matmul"]

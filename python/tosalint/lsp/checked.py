@@ -18,6 +18,7 @@ from tosalint.driver.settings.registries import registry_for
 from tosalint.driver.settings.values import Settings
 from tosalint.graph.ops import Op
 from tosalint.lsp.abilities import Abilities
+from tosalint.lsp.bounds import Bounds
 from tosalint.lsp.names import Names
 from tosalint.lsp.text import Text
 from tosalint.reports.module_shapes import ModuleShapes
@@ -43,6 +44,7 @@ class Module:
         self.document, self.driver = document, Driver(document, settings)
         self.driver.options = self.driver.options._replace(memo=memo)
         self.start, self._text = document.piece.start, text
+        self._bounds: Bounds | None = None
 
     def range(self, start: int, end: int) -> types.Range:
         return self._text.range(self.start + start, self.start + end)
@@ -54,6 +56,15 @@ class Module:
     @cached_property
     def shapes(self) -> ModuleShapes:
         return ModuleShapes(self.driver.result)
+
+    def bounds(self) -> Bounds:
+        """The first call starts the work, and `close` ends it. Raises OSError."""
+        self._bounds = self._bounds or Bounds(self.driver.result)
+        return self._bounds
+
+    def close(self) -> None:
+        if self._bounds:
+            self._bounds.stop()
 
     @cached_property
     def ops(self) -> dict[int, Op]:

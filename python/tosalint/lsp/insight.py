@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from lsprotocol import types
 
@@ -46,6 +47,8 @@ def _description(module: Module, read: Value, value: Value) -> Iterator[str]:
         if made_from := origin(owner, document):
             yield f"made from {made_from}"
         yield from (f"{name}: {figure}" for name, figure in shapes.cost_rows(owner))
+    with suppress(OSError):  # the system has no room for another process
+        yield from module.bounds().lines(value)
 
 
 def hover(module: Module, offset: int, in_markdown: bool) -> types.Hover | None:

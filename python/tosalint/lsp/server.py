@@ -44,6 +44,9 @@ class _OpenFile:
         self.pending: asyncio.TimerHandle | None = None
 
     def cancel(self) -> None:
+        """Drop the work on a version that is outdated."""
+        for module in self.checked.modules if self.checked else ():
+            module.close()
         if self.pending:
             self.pending.cancel()
         self.pending = None

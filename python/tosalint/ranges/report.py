@@ -45,11 +45,15 @@ class RangesReport(Report):
         return {verdict: counts[verdict] for verdict in ("proved", "unknown", "fails")}
 
 
+def spell_end(end: Scalar) -> str:
+    return f"{end:.6g}" if isinstance(end, float) else str(end)
+
+
 def range_flags(ranges: Mapping[int, Range]) -> str:
     return " ".join(f"--input-range={n}={low}:{high}" for n, (low, high) in sorted(ranges.items()))
 
 
-def _reason(survey: Survey, op: Op, safe: Mapping[int, Range] | None) -> str | None:
+def reason_of(survey: Survey, op: Op, safe: Mapping[int, Range] | None) -> str | None:
     if op not in survey.ranges.doubts:
         return None
     parts, origins = [d.text for d in survey.ranges.doubts[op]], survey.ranges.suspects[op]
@@ -72,7 +76,7 @@ def report_of(survey: Survey, locator: Locator) -> RangesReport:
         low, high = (
             (end if isfinite(end) else None for end in found.ends) if found else (None, None)
         )
-        reason = _reason(survey, op, safe if op in proved else None)
+        reason = reason_of(survey, op, safe if op in proved else None)
         witness = tuple(survey.witnesses[op].arguments) if verdict == "fails" else None
         is_nan, line = bool(found and found.may_be_nan), locator.position(op).line
         rows.append(OpRange(line, op.name, low, high, is_nan, verdict, reason, witness))

@@ -1,7 +1,8 @@
 """All that `tosalint ranges` says about a function."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from tosalint.analysis.entry import entry_function, entry_points, given_arguments
 from tosalint.analysis.findings import Finding, Locator
@@ -29,7 +30,7 @@ _MOST_BITS = 16
 
 class Survey:
     def __init__(self, analysis: Result, function: Op, inputs: Inputs | None = None) -> None:
-        """`analysis` is of the whole graph, and has no error. Raises RequestError."""
+        """`analysis` is of the whole graph. With errors, no op fails. Raises RequestError."""
         inputs = inputs or Inputs()
         inputs = checked_inputs(function, inputs) if inputs != Inputs() else inputs
         if inputs.shapes:
@@ -49,7 +50,6 @@ class Survey:
                 else:
                     self._fair[value.index] = limits_of(element)
         self.ranges = self._bounded({})
-        self.witnesses = self._witnesses()
 
     def _bounded(self, more: Mapping[int, Range], ops: Collection[Op] = ()) -> Ranges:
         inputs, last = self._inputs, None
@@ -59,7 +59,8 @@ class Survey:
         filled = (lambda op: self._seeded.weight(op, inputs.seed)) if inputs.fill_elided else None
         return ranges_of(self.analysis, self.function, given, filled, last)
 
-    def _witnesses(self) -> dict[Op, Witness]:
+    @cached_property
+    def witnesses(self) -> dict[Op, Witness]:
         is_waived = self.analysis.options.is_waived or (lambda _op, _code: False)
         suspects = {
             op
@@ -112,9 +113,16 @@ class Survey:
         return [diagnostic for _, diagnostic in sorted(found, key=lambda pair: pair[0].number)]
 
 
-def range_diagnostics(analysis: Result, function: str | None, locator: Locator) -> list[Diagnostic]:
-    """For the named function, or for each entry point."""
+def surveys_of(
+    analysis: Result, function: str | None, inputs: Inputs | None = None
+) -> list[Survey]:
+    """Of the function that is named or that the inputs are for, or else of each entry point."""
     root = analysis.root
-    functions = entry_points(root) if function is None else [entry_function(root, function)]
-    found = (d for entry in functions for d in Survey(analysis, entry).diagnostics(locator))
+    is_for_one = function is not None or bool(inputs and (inputs.arrays or inputs.ranges))
+    functions = [entry_function(root, function)] if is_for_one else entry_points(root)
+    return [Survey(analysis, entry, inputs) for entry in functions]
+
+
+def range_diagnostics(surveys: Iterable[Survey], locator: Locator) -> list[Diagnostic]:
+    found = (d for survey in surveys for d in survey.diagnostics(locator))
     return [*{(d.line, d.column, d.code): d for d in found}.values()]

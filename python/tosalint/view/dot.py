@@ -10,6 +10,7 @@ from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.record import concise
 from tosalint.diagnostics.text import counted, printable
 from tosalint.graph.attributes import Integers, SymbolName
+from tosalint.graph.ops import Value
 from tosalint.view.paths import shareable
 from tosalint.view.picture import Picture
 from tosalint.view.scene import Group, Node, as_written
@@ -27,6 +28,7 @@ _COLOURS = {
     "warning": ("#fff3c4", "#9a6700"),
     "error": ("#ffe2e0", "#cf222e"),
 }
+_VERDICTS = {"proved": "#1a7f37", "unknown": "#8a5c00", "fails": "#cf222e"}
 _FUNCTION = 'class="function" color="#8c959f"'
 _REGION = 'class="region" style="rounded,filled" color="#1b7c83" fillcolor="#1b7c8312" penwidth=2'
 _FONT = 'fontname="Arial,sans-serif"'
@@ -86,6 +88,8 @@ def _node(picture: Picture, node: Node, number: int, users: dict[Node, set[Node]
     kind = class_of(picture, node)
     fill, border = _COLOURS[kind]
     small = [(line, _GREY) for line in _small_print(picture, node, users)]
+    if verdict := picture.verdict(node):
+        small.append((verdict, _VERDICTS[verdict]))
     codes = dict.fromkeys(fault.diagnostic.code for fault in picture.faults_at.get(node, ()))
     small += [(f"line {picture.line_of(node)}: {code}", border) for code in codes]
     rows = [_text(title_of(node))]
@@ -95,8 +99,15 @@ def _node(picture: Picture, node: Node, number: int, users: dict[Node, set[Node]
     cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
     label = f'<table border="0" cellspacing="0" cellpadding="1">{cells}</table>'
     style = ' style="rounded,dashed"' if kind == "stub" else " penwidth=2" if codes else ""
-    look = f'class="{kind}" fillcolor="{fill}" color="{border}"{style}'
+    classes = f"{kind} {verdict}" if verdict else kind
+    look = f'class="{classes}" fillcolor="{fill}" color="{border}"{style}'
     return f'n{number} [id="n{number}" {look} label=<{label}>]'
+
+
+def _arrow_label(picture: Picture, value: Value) -> str:
+    bound = picture.ranges and picture.ranges.range(value, unbounded=None)
+    lines = filter(None, (picture.shapes.shape(value), bound))
+    return f"label=<{'<br/>'.join(f' {_text(line)} ' for line in lines)}>"
 
 
 def group_numbers(nodes: list[Node]) -> dict[Group, int]:
@@ -149,7 +160,7 @@ def as_dot(picture: Picture, with_caption: bool = True) -> str:
         users.setdefault(edge.source, set()).add(edge.target)
     lines = [_HEAD, *_grouped(nodes, [_node(picture, n, numbers[n], users) for n in nodes])]
     for number, (source, target, value) in enumerate(edges):
-        look = f"label=< {_text(picture.shapes.shape(value))} >" if value else "style=dashed"
+        look = _arrow_label(picture, value) if value else "style=dashed"
         lines.append(f'n{numbers[source]} -> n{numbers[target]} [id="e{number}" {look}]')
     if with_caption and (caption := _caption(picture)):
         lines.append(f"label=<{caption}>")

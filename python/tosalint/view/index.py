@@ -50,6 +50,7 @@ class Index:
             *self._picture.lines_of(node),
             self._word(f"tosa.{title}" if op.dialect == "tosa" and not node.value else title),
             self._word(None if node.value else origin(op, self._picture.document)),
+            self._word(self._picture.verdict(node)),
             [self._word(value.name) for value in values if value.name],
             [*map(self._word, types)],
             [*map(self.number, self._holders(node))] if is_folded else [],

@@ -49,15 +49,26 @@ def _value_row(picture: Picture, name: str, value: Value) -> tuple[str, str]:
     )
 
 
+def _range_rows(picture: Picture, node: Node) -> Rows:
+    if (ranges := picture.ranges) is None:
+        return []
+    values = [node.value] if node.value else [*node.op.results, *node.op.operands]
+    rows = {as_written(value).name or "result": ranges.range(value) for value in values}
+    verdict = None if node.value else ranges.verdict(node.op)
+    return [(name, text) for name, text in {"verdict": verdict, **rows}.items() if text]
+
+
 def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
     op = node.op
     if node.value:
-        return {"Result": [_value_row(picture, f"argument {node.value.index}", node.value)]}
+        row = _value_row(picture, f"argument {node.value.index}", node.value)
+        return {"Result": [row], "Ranges": _range_rows(picture, node)}
     spelled, live = op.template.spelled, picture.shapes.live.get(op)
     names = [n for n, v in op.attributes.items() if n in spelled or isinstance(v, _PLAIN)]
     return {
         "Operands": [_value_row(picture, *named) for named in picture.named_operands(op)],
         "Results": [(value.name or "result", picture.shapes.shape(value)) for value in op.results],
+        "Ranges": _range_rows(picture, node),
         "Attributes": [(name, entry_value(op.template, name)) for name in names],
         "Costs": [
             *picture.shapes.cost_rows(op),
@@ -156,6 +167,7 @@ def as_page(picture: Picture) -> str:
         "nodes": [_node_record(picture, node, groups) for node in nodes],
         "groups": [_group_record(group, groups, index) for group in groups],
         "index": index.record(),
+        "hasRanges": picture.ranges is not None,
         "isOneFunction": picture.is_one_function,
         "hasFailed": bool(picture.shapes.analysis.failed),
         "edges": [[numbers[edge.source], numbers[edge.target]] for edge in edges],

@@ -54,6 +54,18 @@ function peakWords({ peak, peakEntry, isPeakFixed }) {
   return peakEntry === null ? [peak] : [peak, place, link(index.entries[peakEntry])];
 }
 
+function verdictRows() {
+  return ["proved", "unknown", "fails"].map((verdict) => {
+    const count = index.entries.filter((entry) => entry.verdict === verdict).length;
+    const onclick = () => {
+      byId("search").value = verdict;
+      search();
+      byId("search").focus();
+    };
+    return [verdict, count ? make("button", { className: "link", onclick }, `${count}`) : "0"];
+  });
+}
+
 function overviewViews() {
   const rows = (total) => [
     ["parameters", total.parameters],
@@ -62,6 +74,7 @@ function overviewViews() {
   ];
   return [
     make("p", { className: "faint" }, "Choose an op to see its attributes, costs and origin."),
+    ...sectionViews(data.hasRanges ? [["Verdicts", verdictRows()]] : []),
     ...sectionViews(data.totals.map((total) => [total.title, rows(total)])),
   ];
 }

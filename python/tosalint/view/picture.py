@@ -66,6 +66,11 @@ class Picture:
             driver.result, entry_function(document.root, name) if name else None
         )
         self.graph = graph = Graph(self.shapes, only_surveyed=bool(name))
+        self.ranges = None
+        if driver.surveys:
+            from tosalint.reports.module_ranges import ModuleRanges
+
+            self.ranges = ModuleRanges(driver.surveys)
         failed = self.shapes.analysis.failed
         self._ops = sorted(
             (node for node in graph.nodes if node.kind != "argument" and node.op.as_read.end),
@@ -76,7 +81,8 @@ class Picture:
         # A callee has a copy for each shape that it is given, so a place does not tell the op.
         result, self._findings = driver.result, dict[object, list[Finding]]()
         unfit = target_findings(result, driver.settings.target, driver.is_waived)
-        for finding in reversed([*result.errors, *result.warnings, *unfit]):
+        of_ranges = (f for s in driver.surveys or () for f in (*s.errors(), *s.warnings()))
+        for finding in reversed([*result.errors, *result.warnings, *unfit, *of_ranges]):
             self._findings.setdefault(_identity(finding.diagnostic(document)), []).append(finding)
         share = _MOST_STEPS // min(len(ranked) or 1, _MOST_OF_LARGE)
         faults = [self._fault(d, share * (n < _MOST_OF_LARGE)) for n, d in enumerate(ranked)]
@@ -129,6 +135,10 @@ class Picture:
         op = node.op.as_read
         end = op.offset if op.regions else max(op.end - 1, op.offset)
         return self.line_of(node), self._place(end)[0]
+
+    def verdict(self, node: Node) -> str | None:
+        is_op = node.kind != "stub" and not node.value
+        return self.ranges.verdicts.get(node.op) if self.ranges and is_op else None
 
     def named_operands(self, op: Op) -> list[tuple[str, Value]]:
         rule = self.shapes.analysis.registry.of(op)

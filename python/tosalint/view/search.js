@@ -10,12 +10,13 @@ class Index {
   // `drawnText` gives what else a node can be found by.
   constructor({ entries, words }, drawnText) {
     const text = (number) => words[number];
-    this.entries = entries.map(([node, line, lastLine, title, origin, names, types, holders]) => ({
+    this.entries = entries.map(([node, line, lastLine, title, origin, verdict, names, types, holders]) => ({
       node,
       line,
       lastLine,
       title: text(title),
       origin: text(origin),
+      verdict: text(verdict),
       names: names.map(text),
       types: types.map(text),
       holders,
@@ -40,6 +41,7 @@ class Index {
     const hasPart = (entry) => !/^%\d+$/.test(query) && this.keys.get(entry).text.includes(part);
     const readings = [
       (entry) => entry.line <= line && line <= entry.lastLine,
+      (entry) => entry.verdict === part,
       (entry) => this.keys.get(entry).exact.includes(whole),
       (entry) => !entry.holders.length && hasPart(entry),
       hasPart,

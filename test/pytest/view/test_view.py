@@ -161,3 +161,35 @@ def test_only_dot_works_without_the_extra(monkeypatch):
 def test_a_sound_model_is_drawn_in_silence():
     assert process("tosalint", "view", UNET, "-o", "out.HTML") == (0, "", "")
     assert Path("out.HTML").read_text().startswith("<!DOCTYPE html>")
+
+
+def test_ranges_are_on_the_arrows_and_verdicts_in_the_boxes():
+    model = ROOT / "examples/overflow.mlir"
+    picture = drawn(model, "--ranges", status=1)
+    assert any(node.endswith("fails | line 9: undefined-result") for node in picture["node"])
+    assert any(edge.endswith("i32 | -47880 to 47745") for edge in picture["edge"])
+    picture = drawn(model, "--input-range=0=-80:80")
+    assert sum(node.endswith("| proved") for node in picture["node"]) == 2
+    assert any(edge.endswith("i8 | -80 to 80") for edge in picture["edge"])
+    assert not any(" to " in edge for edge in drawn(model)["edge"])
+
+
+def test_a_callee_has_the_ranges_of_all_its_callers():
+    byte = "tensor<1xi8>"
+    text = function(f"%x: {byte}", returns=f"%x : {byte}", name="f").replace("@f", "private @f")
+    for name, value in (("one", 3), ("other", 9)):
+        constant = f'%c = "tosa.const"() <{{values = dense<{value}> : {byte}}}> : () -> {byte}'
+        text += function("", constant, f"%y = call @f(%c) : ({byte}) -> {byte}", name=name)
+    assert "1xi8 | 3 to 9" in drawn(text, "--ranges")["edge"]
+
+
+def test_a_model_with_errors_is_drawn_without_ranges():
+    done = tosalint("view", write(pooled(7)), "--ranges", "-o", "-")
+    assert (done.status, "no ranges are drawn" in done.err) == (1, True)
+    assert done.out.startswith("digraph")
+
+
+def test_a_path_past_the_limit_of_steps_skips_to_its_end(monkeypatch):
+    monkeypatch.setattr("tosalint.view.picture._MOST_STEPS", 5)
+    nodes = drawn(chain(20, wrong=20), status=1)["node"]
+    assert nodes.count("gap: many ops not drawn") == 1

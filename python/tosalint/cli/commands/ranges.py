@@ -12,8 +12,7 @@ from tosalint.diagnostics.errors import RequestError, raise_for_errors
 from tosalint.diagnostics.machine import Json, diagnostic_json
 from tosalint.driver.opening import open_module
 from tosalint.evaluate.results import archived
-from tosalint.graph.numbers import Scalar
-from tosalint.ranges.report import OpRange, RangesReport, report_of
+from tosalint.ranges.report import OpRange, RangesReport, report_of, spell_end
 from tosalint.ranges.survey import Survey
 
 _FIELDS = ("line", "op", "min", "max", "may_be_nan", "verdict", "reason")
@@ -30,14 +29,10 @@ def _as_json(report: RangesReport) -> Json:
     }
 
 
-def _spell(end: Scalar | None) -> str:
-    return "-" if end is None else f"{end:.6g}" if isinstance(end, float) else str(end)
-
-
 def _cells(row: OpRange) -> list[str]:
     remarks = [row.verdict and ": ".join(filter(None, (row.verdict, row.reason)))]
     remarks.append("may be NaN" * row.may_be_nan)
-    ends = map(_spell, (row.min, row.max))
+    ends = ("-" if end is None else spell_end(end) for end in (row.min, row.max))
     return [str(row.line or "-"), row.op, *ends, "; ".join(filter(None, remarks))]
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from tosalint.cli.output import complain, say, write_output
 from tosalint.cli.settings import settings_for
+from tosalint.cli.value_flags import inputs_of
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.documents.files import read_source
@@ -34,17 +35,23 @@ def run(options: Namespace) -> int:
     suffix = ".dot" if options.output == "-" else os.path.splitext(options.output)[1].lower()
     if suffix not in _WRITERS:
         raise RequestError(f"the output is '{options.output}', but must end in .html, .svg or .dot")
+    if options.input or options.input_range or options.seed or options.fill_elided:
+        options.ranges = True  # nothing else reads these flags
+    inputs = inputs_of(options) if options.ranges else None
     settings = settings_for(options, options.file)
     with read_source(options.file) as source:
         document = TextDocument(_piece(source, options.line), registry_for(settings))
         driver = Driver(document, settings)
-        diagnostics = in_order(driver.check())
+        diagnostics = in_order(driver.check(inputs))
         complain(diagnostics)
+        lacks_ranges = options.ranges and driver.surveys is None
         picture = Picture(document, driver, diagnostics, options.line)
         is_unreadable = any(found.code in UNREADABLE for found in diagnostics)
         if is_unreadable and not any(node.op.name for node in picture.scene.nodes):
             return 2
         write_output(options.output, [_WRITERS[suffix](picture).encode()])
+    if lacks_ranges:
+        say("no ranges are drawn, since the model has errors", sys.stderr)
     if picture.extent:
         say(picture.extent, sys.stderr)
     failing = (found.severity == "error" or settings.error_on_warning for found in diagnostics)
