@@ -105,7 +105,7 @@ def _node(picture: Picture, node: Node, number: int, users: dict[Node, set[Node]
 
 
 def _arrow_label(picture: Picture, value: Value) -> str:
-    bound = picture.ranges and picture.ranges.range(value, unbounded=None)
+    bound = picture.ranges.range(value, unbounded=None) if picture.ranges else None
     lines = filter(None, (picture.shapes.shape(value), bound))
     return f"label=<{'<br/>'.join(f' {_text(line)} ' for line in lines)}>"
 
