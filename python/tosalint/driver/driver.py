@@ -20,6 +20,8 @@ from tosalint.target.check import target_findings, target_of
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
+    from tosalint.evaluate.inputs import Inputs
+    from tosalint.ranges.survey import Survey
     from tosalint.rewrite.rewriter import Patch
 
 
@@ -40,6 +42,8 @@ class Driver:
         self.options = Options(document.partial, is_waived=self.is_waived if has_waivers else None)
         self._result: Result | None = None
         self._verdict: _Verdict | None = None
+        self.surveys: list[Survey] | None = None
+        """Those that `check` has made, if it was asked for ranges and found no error."""
         # A text is changed only when it is written, so all stages can see it in today's form.
         if (dated := document.dated_ops()) is not None and not document.is_old:
             document.commit(in_todays_form(document, self.options, dated))
@@ -96,7 +100,7 @@ class Driver:
         verdict = self._own_verdict()
         return [*self.age(), *verdict.blocking, *verdict.others, *self._objections()]
 
-    def check(self) -> list[Diagnostic]:
+    def check(self, inputs: Inputs | None = None) -> list[Diagnostic]:
         """All that `verify` finds, what a target does not allow, and what is not checked."""
         if contradictions := self.assume_input_shapes():
             return contradictions
@@ -119,9 +123,10 @@ class Driver:
         else:
             unchecked |= OF_TARGETS
         if self.settings.with_ranges and not self.errors():
-            from tosalint.ranges.survey import range_diagnostics
+            from tosalint.ranges.survey import range_diagnostics, surveys_of
 
-            found += range_diagnostics(self.result, self.settings.function, self.document)
+            self.surveys = surveys_of(self.result, self.settings.function, inputs)
+            found += range_diagnostics(self.surveys, self.document)
         else:
             unchecked |= OF_RANGES
         if self.settings.device and not self.errors():
