@@ -122,9 +122,14 @@ def _shapes(command: Parser) -> None:
 
 
 def _view(command: Parser) -> None:
+    from tosalint.cli.value_flags import add_input_flags
+
     command.add_argument("-o", "--output", metavar="OUT", required=True, help=".html, .svg or .dot")
     near = "draw only the surroundings of the op on this line"
     command.add_argument("--line", metavar="N", type=int, help=near)
+    ranges = "also show each value's range and each op's verdict; the input flags imply it"
+    command.add_argument("--ranges", action="store_true", help=ranges)
+    add_input_flags(command)
     _target(command, "also show what this target does not allow")
 
 
