@@ -159,7 +159,7 @@ def _ranges(command: Parser) -> None:
 
     witness = "for each op that fails, write the input that breaks it as LINE.npz"
     command.add_argument("--witness", metavar="DIR", help=witness)
-    add_input_flags(command)
+    add_input_flags(command, otherwise="can have any value")
 
 
 def _cut(command: Parser) -> None:

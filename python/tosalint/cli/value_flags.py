@@ -19,8 +19,8 @@ _TOLERANCE = "a float may be off by A + R * abs(wanted); integers must be equal"
 _NUMBERED = r"(?s)(?:%?arg)?(\d{1,9})=(.+)"
 
 
-def add_input_flags(command: ArgumentParser) -> None:
-    group = command.add_argument_group("inputs", "an argument that is not given is random")
+def add_input_flags(command: ArgumentParser, otherwise: str = "is random") -> None:
+    group = command.add_argument_group("inputs", f"an argument that is not given {otherwise}")
     given = "an argument by its number; or FILE.npz, with the keys 0, 1, ..."
     group.add_argument("--input", metavar="ARG=FILE.npy", action="append", help=given)
     ends = "the values that an argument can take, both ends included"
