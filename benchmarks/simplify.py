@@ -60,10 +60,10 @@ class Export:
 
 
 WORK = [
-    ("300 layers in a row", (300, 2)),
-    ("3,000 layers in a row", (3000, 2)),
-    ("300 layers on one tensor", (300, 2, False)),
-    ("3,000 layers on one tensor", (3000, 2, False)),
+    ("100 layers in a row", (100, 2)),
+    ("1,000 layers in a row", (1000, 2)),
+    ("100 layers on one tensor", (100, 2, False)),
+    ("1,000 layers on one tensor", (1000, 2, False)),
     ("44 large layers", (44, 256)),
     ("one very large layer", (1, 1700)),
 ]

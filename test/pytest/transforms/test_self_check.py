@@ -7,7 +7,8 @@ import pytest
 from simplifying import model, noise
 from support import tosalint, write
 from tosalint import build as b
-from tosalint.transforms.fit import powers
+from tosalint.rewrite.rewriter import pattern
+from tosalint.transforms.fit import plain_forms
 from tosalint.transforms.resize import steps
 from tosalint.transforms.simplify import idle
 
@@ -25,9 +26,10 @@ def test_simplify(monkeypatch):
 
 
 def test_fix_for_a_target(monkeypatch):
-    monkeypatch.setattr(powers, "_product", lambda new, base, _: new.abs(base))
-    text = model(lambda x: b.pow(b.exp(x), 2), "4xf32")
-    refused_unless_unverified(text, "fix", "--target=TOSA-1.0+FP")
+    drop = pattern("tosa.clamp")(lambda op, rewriter: rewriter.replace(op, op.operands[0]))
+    monkeypatch.setattr(plain_forms, "split_wide_clamp", drop)
+    text = model(lambda x: b.clamp(x, min_val=0, max_val=6), "4xi32")
+    refused_unless_unverified(text, "fix", "--target=TOSA-1.0+INT")
 
 
 @pytest.mark.parametrize("batch", ["5", "?"])

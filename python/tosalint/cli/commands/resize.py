@@ -34,7 +34,9 @@ def run(options: Namespace) -> int:
     choices = Choices.parse(options.padding, pooling, assume)
     example = _example(options)
     with open_module(options.file, settings_for(options, options.file)) as (document, driver):
-        report = resize(driver, shapes, options.function, choices, example=example)
+        report = resize(
+            driver, shapes, options.function, choices, verify=options.verify, example=example
+        )
         complain(report.diagnostics)
         if not report.ok:
             return 1
