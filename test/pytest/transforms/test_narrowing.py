@@ -1,5 +1,6 @@
 """`fix --target` narrows a type only where the values stay the same."""
 
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -148,6 +149,31 @@ def test_constants_are_folded_first_and_only_around_the_wide_type():
     )
     assert computed(text, np.int32([0, 3, 4, -1])) == [3, 3, 4, 3]
     assert "%stays = tosa.add" in Path("fit.mlir").read_text()
+
+
+def random_arithmetic(rng):
+    numbers = [0, 1, 7, 31, 33, -1, 1000, 2**31 - 1, -(2**31), 2**33, -(2**63)]
+    kinds = "add sub mul intdiv maximum minimum bitwise_and bitwise_xor logical_left_shift".split()
+    names, lines = ["%w"], []
+    for name in [*(f"%t{n}" for n in range(rng.randrange(3))), "%v"]:
+        kind, other = rng.choice(kinds), rng.choice([f"{name}_k", rng.choice(names)])
+        line = f"{name} = tosa.{kind} {names[-1]}, {other}" + ", %shift" * (kind == "mul")
+        lines += [const(f"{name}_k", rng.choice(numbers), I64), op(line, I64)]
+        names.append(name)
+    return widened(I32, I64, *lines)
+
+
+def test_what_is_proved_has_the_same_values(seeds):
+    compared = 0
+    for rng in map(random.Random, seeds(40)):
+        low, high = rng.choice([(-(2**31), 2**31 - 1), (1, 30), (1, 40), (-50000, 50000)])
+        text = random_arithmetic(rng)
+        if fix(text, "--no-verify", f"--input-range=0={low}:{high}").status == 0:
+            np.save("x.npy", np.int32([low, high, rng.randint(low, high), 1]))
+            old, new = (tosalint("run", f, "--input=0=x.npy") for f in (write(text), "fit.mlir"))
+            assert old.status or new.out == old.out, text
+            compared += not old.status
+    assert compared >= 5
 
 
 LOG_OF_EXP = widened(F32, F64, op("%e = tosa.exp %w", F64), op("%v = tosa.log %e", F64))
