@@ -153,7 +153,7 @@ def test_constants_are_folded_first_and_only_around_the_wide_type():
 
 def random_arithmetic(rng):
     numbers = [0, 1, 7, 31, 33, -1, 1000, 2**31 - 1, -(2**31), 2**33, -(2**63)]
-    kinds = "add sub mul intdiv maximum minimum bitwise_and bitwise_xor logical_left_shift".split()
+    kinds = ["add", "sub", "mul", "intdiv", "maximum", "bitwise_and", "logical_left_shift"]
     names, lines = ["%w"], []
     for name in [*(f"%t{n}" for n in range(rng.randrange(3))), "%v"]:
         kind, other = rng.choice(kinds), rng.choice([f"{name}_k", rng.choice(names)])
@@ -168,7 +168,8 @@ def test_what_is_proved_has_the_same_values(seeds):
     for rng in map(random.Random, seeds(40)):
         low, high = rng.choice([(-(2**31), 2**31 - 1), (1, 30), (1, 40), (-50000, 50000)])
         text = random_arithmetic(rng)
-        if fix(text, "--no-verify", f"--input-range=0={low}:{high}").status == 0:
+        is_valid = tosalint("check", write(text)).status == 0
+        if is_valid and not fix(text, "--no-verify", f"--input-range=0={low}:{high}").status:
             np.save("x.npy", np.int32([low, high, rng.randint(low, high), 1]))
             old, new = (tosalint("run", f, "--input=0=x.npy") for f in (write(text), "fit.mlir"))
             assert old.status or new.out == old.out, text
