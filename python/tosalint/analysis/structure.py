@@ -7,7 +7,7 @@ from tosalint.analysis.result import Result
 from tosalint.analysis.symbols import has_sound_body
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
-from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
+from tosalint.graph.ops import MODULE, RETURN_OF, UNREALIZED_CAST, Block, Op, Value
 from tosalint.graph.types import ShapeType, Type, may_be_equal
 from tosalint.rules.core.registry import Registry
 from tosalint.syntax.statements import OLD_NAMES
@@ -95,7 +95,7 @@ def _terminator_faults(op: Op, block: Block) -> Iterator[Finding]:
 
 def _open_end(block: Block, registry: Registry) -> Iterator[Finding]:
     last, end = block.ops[-1] if block.ops else None, RETURN_OF[block.parent.name]
-    is_known = last is None or last.name in _SYMBOLS or registry.of(last)
+    is_known = last is None or last.name in (*_SYMBOLS, UNREALIZED_CAST) or registry.of(last)
     if is_known and not any(registry.role(op) == "terminator" for op in reversed(block.ops)):
         yield _fault(block.parent, "has a block with no terminator", f"end the block with '{end}'")
 

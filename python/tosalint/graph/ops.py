@@ -15,6 +15,7 @@ MAX_NESTING = 200
 
 MODULE = "builtin.module"
 CAST = "tensor.cast"
+UNREALIZED_CAST = "builtin.unrealized_conversion_cast"
 RETURN_OF = {"func.func": "func.return", "util.func": "util.return"}
 """The ops that are functions, and the op that ends each."""
 

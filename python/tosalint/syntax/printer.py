@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 
-from tosalint.graph.ops import MODULE, Block, Op, Value
+from tosalint.graph.ops import MODULE, UNREALIZED_CAST, Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.syntax.cursor import SUFFIX
 from tosalint.syntax.reader import Reader
@@ -83,7 +83,7 @@ class Printer:
 
     def _op(self, op: Op, depth: int) -> None:
         schema = self._reader.schemas.get(op.name)
-        is_own = schema is not None or op.is_function or op.name == MODULE
+        is_own = schema is not None or op.is_function or op.name in (MODULE, UNREALIZED_CAST)
         if schema and schema.is_foreign and op.template.form == "generic":
             with suppress(NoPlaceError):  # as it stands, its properties stay properties
                 return self._verbatim(op, depth)

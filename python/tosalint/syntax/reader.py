@@ -63,11 +63,14 @@ class Reader(StatementReader):
         self._statements: dict[Op, Statement] = {}
         self._locations: dict[str, Location | int] = {}
         """By their text; for an alias that is defined later, where it is first used."""
-        self._lines = RepeatedLines(self, self._scopes, self._locations, earlier or {})
+        self._firsts = [self.root]
+        """In their order, the ops that do not repeat an earlier one."""
+        self._lines = RepeatedLines(
+            self, self._scopes, self._locations, self._firsts, earlier or {}
+        )
         self._successors: list[Use] = []
         self._last = Statement("", "broken", Span(0, 0))
         self._count = 1
-        self._read_in_full = [self.root]
         self._is_cut_short = False
         try:
             with stage(self._progress):
@@ -76,9 +79,8 @@ class Reader(StatementReader):
             self.faults[:], self.root.regions = [error.fault], [[Block(self.root)]]
             return
         self.syntax = "keyword" if self._lines.has_keywords else self.syntax
-        if not earlier:  # then all other ops repeat one of these
-            firsts = self._read_in_full[not self.is_wrapped :]
-            self.root.known_firsts = {op.template: op for op in reversed(firsts)}
+        firsts = self._firsts[not self.is_wrapped :]
+        self.root.known_firsts = {op.template: op for op in reversed(firsts)}
 
     def lasting_lines(self) -> KnownLines:
         """Call it once: it lets go of the earlier ones."""
@@ -173,7 +175,7 @@ class Reader(StatementReader):
         op.start = op.offset = op.end = start
         self._count += 1
         block.ops.append(op)
-        self._read_in_full.append(op)
+        self._firsts.append(op)
         return op
 
     def _op(self, block: Block) -> Op:

@@ -1,4 +1,4 @@
-"""A short cut for the reader: a line that repeats an earlier one is not parsed again."""
+"""A short cut for the reader: a line as a printer writes it, of which no part is parsed twice."""
 
 import re
 from collections.abc import Container, Mapping
@@ -7,31 +7,24 @@ from typing import Any
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.types import Type
-from tosalint.syntax.cursor import BLANK, SUFFIX, ReadError
+from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
 from tosalint.syntax.scopes import Scopes
 from tosalint.syntax.statements import Statement, StatementReader
 
-# One line as a printer writes it. Its name and all behind the operands say which op it is.
+# A line's result, head, operands and tail. The head and the tail say which op it is.
 # It matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
     rf"[ \t\r\n]*+(?:(?=[/\0]){BLANK})?+(%{SUFFIX}) = ([A-Za-z0-9_.\"]++[ (])"
     r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]{0,8192}+)"
     rf"(?=\n *+%|(?![^\n]|{BLANK}(?:loc\b|[:{{])))|"
 )
-_NUMBERED_ALIAS = re.compile(r"#loc[0-9]*+\)")
-_NEEDS_FILE = re.compile(r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0")
+_NUMBERED_ALIAS = re.compile(r"loc\(#loc[0-9]*+\)")
+_NEEDS_FILE = r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0"
 
-KnownLines = Mapping[tuple[str, str], tuple[Template, list[Type]]]
-"""By the text before and behind an op's operands: the op, and the types of those."""
-
-
-def _without_location(tail: str, end: int) -> tuple[str, str | None, int]:
-    """Also gives the location, and where the line ends before any carriage return."""
-    if tail[-1:] == "\r":
-        tail, end = tail[:-1], end - 1
-    if tail[-1:] == ")" and (cut := tail.rfind(" loc(")) >= 0:
-        return tail[:cut], tail[cut + 1 :], end
-    return tail, None, end
+Known = tuple[Template, list[Type]]
+"""An op, and the types of its operands."""
+KnownLines = Mapping[tuple[str, str], Known]
+"""By the line's head and tail."""
 
 
 class RepeatedLines:
@@ -40,18 +33,22 @@ class RepeatedLines:
         reader: StatementReader,
         scopes: Scopes,
         locations: dict[str, Location | int],
+        firsts: list[Op],
         earlier: KnownLines,
     ) -> None:
+        """The first op of each template is added to `firsts`."""
         self.has_keywords = False
-        """Whether one of the earlier lines that were used has that syntax."""
+        """Whether one of the lines that were read here has that syntax."""
         self._reader, self._scopes, self._locations = reader, scopes, locations
-        self._earlier = earlier
-        self._known_lines: dict[tuple[str, str], tuple[Template, list[Type]]] = {}
+        self._firsts, self._earlier = firsts, earlier
+        self._known_lines: dict[tuple[str, str], Known] = {}
+        self._attributes: dict[tuple[str, str], Statement] = {}
+        """By the head, and the tail up to its types."""
         self._location_texts: dict[str, str] = {}
         """Those that have ended a line, by what follows their `loc(`."""
 
     def read(self, block: Block, count: int) -> re.Match[str] | None:
-        """Read the ops that differ from an earlier one only in names; give the next line.
+        """Read ops up to one that is unusual or has a fault, and give its line.
 
         `count` is the number of the first.
         """
@@ -62,25 +59,16 @@ class RepeatedLines:
         # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
         for line in _LINE.finditer(text, at):
             name, head, names, tail = line.groups()
-            if not (name and may_repeat):
+            if not (name and may_repeat) or name in values:
                 break
-            location, end = None, line.end()
+            place, end = "", line.end()
             if not tail or tail[-1] != ">":
-                bare, _, rest = tail.rpartition(" loc(")
-                if location := locations.get(rest):
-                    tail = bare
-                elif _NUMBERED_ALIAS.fullmatch(rest) and (head, bare) in lines:
-                    tail = bare
-                    location = locations[rest] = f"loc({rest}"
-                    self._locations.setdefault(location, end - len(location))
-                else:
-                    tail, location, end = _without_location(tail, end)
-                    # What looks like a location may stand in a comment.
-                    is_op = (head, tail) in lines or (head, tail) in self._earlier
-                    if location and not (is_op and self._is_location(end, location)):
-                        break
-            known = lines.get((head, tail)) or self._recalled((head, tail))
-            if known is None or name in values:
+                if tail[-1:] == "\r":
+                    tail, end = tail[:-1], end - 1
+                if (parts := tail.rpartition(" loc("))[1] and parts[2]:
+                    tail, _, place = parts
+            seen = lines.get((head, tail))
+            if (known := seen or self._new(head, tail, line.start(4))) is None:
                 break
             template, types = known
             operands: Any = ()
@@ -94,27 +82,84 @@ class RepeatedLines:
                 if index != len(operands):
                     break
                 operands = tuple(operands)  # a third of the list's size
+            location = None
+            if place and not (location := locations.get(place) or self._location(place, end)):
+                break
             op = Op(template, operands, count)
             values[name] = value = Value(template.result_types[0], op, 0, name)
             op.results, op.offset = (value,), line.start(2)
             op.start, op.end, op.location = op.offset - len(name) - 3, end, location
             append(op)
+            if not seen:
+                lines[head, tail] = known
+                self._firsts.append(op)
+                self.has_keywords |= template.form == "keyword"
             at, count = end, count + 1
         self._reader.at = at
         return line if name else None
 
     def learn(self, line: re.Match[str], op: Op, last: Statement) -> None:
-        tail = _without_location(line[4], 0)[0]
+        """From a line that was parsed in full."""
+        tail = line[4][: max(last.end - line.start(4), 0)]
         is_whole = last.end == line.start(4) + len(tail) and len(op.results) == 1
         if is_whole and ", ".join(use.name for use in last.uses) == line[3]:
             types = [written.type for written in last.operand_types]
             self._known_lines.setdefault((line[2], tail), (op.template, types))
 
-    def _recalled(self, line: tuple[str, str]) -> tuple[Template, list[Type]] | None:
-        if known := self._earlier.get(line):
-            self._known_lines[line] = known
-            self.has_keywords |= known[0].form == "keyword"
-        return known
+    def _new(self, head: str, tail: str, start: int) -> Known | None:
+        """Put an op together from its attributes and types, most of which have been seen."""
+        if known := self._earlier.get((head, tail)):
+            return known
+        middle, _, signature = tail.rpartition(" : (")
+        inputs, arrow, result = signature.partition(") -> ")
+        # To report an undefined alias is left to the full parser, which does so only once.
+        if not arrow or self._has_alias(tail):
+            return None
+        try:
+            found = self._attributes.get((head, middle)) or self._parsed(head, middle, start)
+            texts = [*inputs.split(", "), result] if inputs else [result]
+            types: list[Any] = [*map(self._reader.types.get, texts)]
+            if None in types:
+                types = self._types(start + len(middle) + len(" : ("), start + len(tail))
+        except (ReadError, LimitError):
+            return None
+        if found is None or not types:
+            return None
+        result_types = [types.pop()]
+        return Template(
+            found.name, found.attributes, result_types, found.form, found.spelled
+        ), types
+
+    @staticmethod
+    def _has_alias(tail: str) -> bool:
+        marks = tail.count("#") + tail.count("!")
+        return marks > 0 and marks > sum(map(tail.count, ("!tosa.", "!quant.", "#tosa.")))
+
+    def _parsed(self, head: str, middle: str, start: int) -> Statement | None:
+        reader = self._reader
+        is_generic = head[0] == '"' and head.endswith('"(') and middle.startswith(")")
+        name = head[1:-2] if is_generic else head.removesuffix(" ")
+        schema = reader.schemas.get(name)
+        if schema is None or schema.is_foreign or name in reader.forms:
+            return None
+        found = Statement(name, "generic" if is_generic else "dictionary", Span(start, start))
+        reader.at = start + is_generic
+        reader.own_attributes(found)
+        if reader.at != start + len(middle) or found.is_stale:
+            return None
+        self._attributes[head, middle] = found
+        return found
+
+    def _types(self, start: int, end: int) -> list[Type]:
+        """Those of the operands and the one result, from behind the opening bracket."""
+        reader = self._reader
+        reader.at = start
+        types = [reader.type() for _ in reader.each(")")]
+        reader.expect("->")
+        if reader.peek() == "(":
+            return []
+        types.append(reader.type())
+        return types if reader.at == end else []
 
     def lasting(self, aged: Container[Template]) -> KnownLines:
         """Those that mean the same in any text."""
@@ -122,21 +167,20 @@ class RepeatedLines:
         return {
             line: known
             for line, known in self._known_lines.items()
-            if line in earlier or not (known[0] in aged or _NEEDS_FILE.search(line[1]))
+            if line in earlier or not (known[0] in aged or re.search(_NEEDS_FILE, line[1]))
         }
 
-    def _is_location(self, end: int, location: str) -> bool:
-        reader = self._reader
-        before, reader.at, aliases = reader.at, end - len(location), len(reader.aliases)
+    def _location(self, place: str, end: int) -> str | None:
+        reader, location = self._reader, f"loc({place}"
+        if _NUMBERED_ALIAS.fullmatch(location):
+            self._locations.setdefault(location, end - len(location))
+            return self._location_texts.setdefault(place, location)
+        reader.at, aliases = end - len(location), len(reader.aliases)
         try:
-            if reader.trailing_location() != location:
-                return False
-            self._location_texts[location.removeprefix("loc(")] = location
-            return True
+            if reader.trailing_location() == location:
+                return self._location_texts.setdefault(place, location)
         except ReadError:
             # An undefined alias is noted as reported, but this fault is not.
             while len(reader.aliases) > aliases:
                 reader.aliases.popitem()
-            return False
-        finally:
-            reader.at = before
+        return None

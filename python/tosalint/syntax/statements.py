@@ -9,7 +9,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, listed, suggestion
 from tosalint.graph import attributes as plain
 from tosalint.graph.attributes import Attribute, Signature
-from tosalint.graph.ops import MODULE, RETURN_OF, Form
+from tosalint.graph.ops import MODULE, RETURN_OF, UNREALIZED_CAST, Form
 from tosalint.graph.schema import ARRAY_BITS, ENUMS, Field, Schemas
 from tosalint.graph.types import UNKNOWN, OtherType, TensorType, Type, element_named
 from tosalint.syntax import literals
@@ -99,6 +99,7 @@ class StatementReader(AttributeReader):
             **dict.fromkeys(("func.call", "util.call"), self._call),
             "arith.constant": self._constant,
             "tensor.cast": self._cast,
+            UNREALIZED_CAST: self._unrealized_cast,
             "tosa.cond_if": self._cond_if,
             "tosa.while_loop": self._while_loop,
             "tosa.yield": self._yield,
@@ -230,12 +231,7 @@ class StatementReader(AttributeReader):
             statement.successors = [Use(label[0], Span(*label.span())) for label in labels]
             if not statement.successors or statement.name in self.schemas:
                 raise ReadError(self.at - 1, f"'{statement.name}' cannot have these successors")
-        if self.take("<"):
-            if self.peek() == "{" or statement.name in self.schemas:
-                self._enter(statement, self.nested(self.dictionary))
-            else:
-                self.attribute()
-            self.expect(">")
+        self._properties(statement)
         if self.take("("):
             self.region()
             while self.take(","):
@@ -244,8 +240,25 @@ class StatementReader(AttributeReader):
         self._dictionary(statement)
         self._functional_type(statement)
 
+    def _properties(self, statement: Statement) -> None:
+        if self.take("<"):
+            if self.peek() == "{" or statement.name in self.schemas:
+                self._enter(statement, self.nested(self.dictionary))
+            else:
+                self.attribute()
+            self.expect(">")
+
     def _tosa(self, statement: Statement) -> None:
         statement.uses = self._uses()
+        self.own_attributes(statement)
+        self._functional_type(statement)
+
+    def own_attributes(self, statement: Statement) -> None:
+        """All between the operands and the types of a TOSA op that has no region."""
+        (self._properties if statement.form == "generic" else self._keywords)(statement)
+        self._dictionary(statement)
+
+    def _keywords(self, statement: Statement) -> None:
         fields = self._fields(statement)
         while name := self.peek_word():
             start = self.next()
@@ -259,8 +272,6 @@ class StatementReader(AttributeReader):
                 raise ReadError(start, f"'{statement.name}' has no keyword '{name}'", help or None)
             self.at, statement.form = start + len(name), "keyword"
             self._keyword(statement, name, fields[name].kind)
-        self._dictionary(statement)
-        self._functional_type(statement)
 
     def _keyword(self, statement: Statement, name: str, kind: str) -> None:
         self.expect("<" if kind in ENUMS else "(")
@@ -388,6 +399,14 @@ class StatementReader(AttributeReader):
         self._typed_operands(statement)
         self.expect("to")
         statement.result_types = [self._written()]
+
+    def _unrealized_cast(self, statement: Statement) -> None:
+        statement.uses = self._uses()
+        self._typed_operands(statement)
+        if not self.take_word("to"):
+            raise self.expected("'to'")
+        statement.result_types = self._type_list()
+        self._dictionary(statement)
 
     def _assignments(self, statement: Statement) -> list[Use]:
         """`(%inner = %outer, ...)`: takes the operands, and gives the inner names."""

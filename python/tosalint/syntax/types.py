@@ -21,6 +21,7 @@ from tosalint.syntax.cursor import (
 from tosalint.syntax.limits import MAX_TYPE_CHARACTERS
 
 _PLAIN = re.compile(r"tensor<[\w?*]{1,200}>|!tosa\.shape<\d{1,4}>|[if]\d\d?\b(?![$.])", re.ASCII)
+_USUAL = re.compile(r"tensor<((?:[0-9]{1,9}x|\?x){0,16}+)(f32|b?f16|i(?:1|8|16|32|48|64)|index)>")
 _DIM = re.compile(rf"([0-9]+|\?|\[{BLANK}[0-9]+{BLANK}\]){BLANK}x")
 _INTEGER_TYPE = re.compile(r"[su]?i([0-9]{1,8})")
 _SYMBOL = re.compile(rf"[!#]{SUFFIX}")
@@ -50,18 +51,25 @@ class TypeReader(Cursor, ABC):
         self._undefined = 0
         self.aliases: dict[str, Attribute | None] = {}
         """By their names with ! or #. None stands for one that could not be read."""
-        self._types: dict[str, Type] = {}
+        self.types: dict[str, Type] = {}
+        """By their text."""
 
     @abstractmethod
     def attribute(self) -> Attribute: ...
 
     def type(self) -> Type:
         if plain := _PLAIN.match(self.text, self.next()):
-            if known := self._types.get(plain[0]):
+            if known := self.types.get(plain[0]) or self._usual_type(plain[0]):
                 self.at = plain.end()
                 return known
-            return self._types.setdefault(plain[0], self._value_type())
+            return self.types.setdefault(plain[0], self._value_type())
         return self._value_type()
+
+    def _usual_type(self, text: str) -> Type | None:
+        if (found := _USUAL.fullmatch(text)) is None:
+            return None
+        dims = [None if dim == "?" else int(dim) for dim in found[1].split("x")[:-1]]
+        return self.types.setdefault(text, TensorType(tuple(dims), element_named(found[2])))
 
     def _value_type(self) -> Type:
         start, found = self.next(), self.any_type()
@@ -171,9 +179,9 @@ class TypeReader(Cursor, ABC):
             found = self.alias(name, start)
             assert isinstance(found, Type | Signature)
             return found
-        if name + body not in self._types:
-            self._types[name + body] = self._named_type(name, body, start)
-        return self._types[name + body]
+        if name + body not in self.types:
+            self.types[name + body] = self._named_type(name, body, start)
+        return self.types[name + body]
 
     def _named_type(self, name: str, body: str, start: int) -> Type:
         if not name.startswith(("!tosa.", "!quant.")):

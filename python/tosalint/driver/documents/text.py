@@ -12,7 +12,7 @@ from tosalint.diagnostics.errors import raise_for_errors, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.driver.documents.document import WAIVER_MARK, Document
 from tosalint.graph.locations import Location
-from tosalint.graph.ops import MODULE, Op, Syntax
+from tosalint.graph.ops import MODULE, UNREALIZED_CAST, Op, Syntax
 from tosalint.graph.types import dims_of
 from tosalint.rules.core.registry import Registry
 from tosalint.syntax.pieces import Piece
@@ -138,6 +138,8 @@ class TextDocument(Document):
             op.template.name in self.registry.descriptions
             or op.is_function
             or op.name in (MODULE, *OLD_NAMES)
+            # Its own syntax leaves no room for a fault.
+            or (op.name == UNREALIZED_CAST and op.template.form != "generic")
         )
 
     def _ask_upstream(self) -> tuple[Op, Sequence[Finding], Sequence[Op]]:
