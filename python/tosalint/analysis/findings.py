@@ -54,10 +54,12 @@ class Finding(NamedTuple):
     def is_error(self) -> bool:
         return self.code not in WARNINGS
 
-    def diagnostic(self, locator: Locator) -> Diagnostic:
+    def diagnostic(self, locator: Locator, known: dict[Remark, Note] | None = None) -> Diagnostic:
+        """Many findings may share the `known` notes."""
         from tosalint.diagnostics.record import Diagnostic, Note
 
-        notes = [remark.note(locator) for remark in self.remarks]
+        known = {} if known is None else known
+        notes = [known.get(r) or known.setdefault(r, r.note(locator)) for r in self.remarks]
         if made_from := origin(self.op, locator):
             notes.append(Note(f"this op was made from {made_from}", Position()))
         name = self.op.as_read.name if self.op.as_read.name in OLD_NAMES else self.op.name

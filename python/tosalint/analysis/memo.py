@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tosalint.graph.ops import Op
+from tosalint.graph.types import Element
 from tosalint.rules.core.facts import Fact, static_part
 from tosalint.rules.core.site import Analyser, Site
 from tosalint.rules.core.spatial import Axis
@@ -17,6 +18,7 @@ class Solved(NamedTuple):
     letters: dict[str, Size]
     subjects: dict[str, Subject]
     axes: Sequence[Axis]
+    element_types: dict[str, Element]
 
 
 Key = tuple[object, ...]
@@ -36,7 +38,10 @@ class Memo:
         is_static = all(isinstance(size, int) for size in sizes)
         if is_static and not (site.objection or site.repair or None in map(static_part, results)):
             names = site.operand_index, site.result_index
-            self.kept[key] = results, Solved(*names, letters, site.subjects, site.axes)
+            self.kept[key] = (
+                results,
+                Solved(*names, letters, site.subjects, site.axes, site.element_types),
+            )
 
     def recall(
         self, key: Key, op: Op, operands: Sequence[Fact], analyser: Analyser
@@ -44,6 +49,7 @@ class Memo:
         if (found := self.earlier.get(key)) is None:
             return None
         self.kept[key], site = found, Site(op, operands, analyser)
-        site.operand_index, site.result_index, site.letters, site.subjects, site.axes = found[1]
+        site.operand_index, site.result_index, site.letters, site.subjects, site.axes = found[1][:5]
+        site.element_types = found[1].element_types
         site.results, site.is_well_formed = [*found[0]], True
         return found[0], site

@@ -46,27 +46,28 @@ class Provenance:
         """Where a dim enters its function or is set; many errors may ask for one long chain."""
         self._earlier: dict[_Dim, _Dim] = {}
 
-    def remarks(self, violation: Violation, frame: Frame, callers: Callers) -> list[Remark]:
+    def remarks(self, op: Op, violation: Violation, frame: Frame, callers: Callers) -> list[Remark]:
         texts: dict[tuple[Op, str], list[str]] = {}
-        for text, value, axis in violation.sources:
-            if place := self._place(self._origin(_Dim(frame, value, axis), callers)):
+        for text, operand, axis in violation.sources:
+            if place := self._place(self._origin(_Dim(frame, op.operands[operand], axis), callers)):
                 texts.setdefault(place, []).append(text)
         remarks = [
-            Remark(op, f"{' and '.join(sizes)} come{'s' * (len(sizes) == 1)} from {source}")
-            for (op, source), sizes in texts.items()
+            Remark(setter, f"{' and '.join(sizes)} come{'s' * (len(sizes) == 1)} from {source}")
+            for (setter, source), sizes in texts.items()
         ]
-        for op in violation.restrictors:
-            if isinstance(op, Op):
-                remarks.append(Remark(op, f"this '{op.name}' has already restricted the same size"))
+        for other in violation.restrictors:
+            if isinstance(other, Op):
+                text = f"this '{other.name}' has already restricted the same size"
+                remarks.append(Remark(other, text))
         return remarks
 
-    def setter(self, source: Source, frame: Frame, callers: Callers) -> Value:
+    def setter(self, op: Op, source: Source, frame: Frame, callers: Callers) -> Value:
         """The last value of the trail, without a walk along it."""
-        return self._origin(_Dim(frame, source.value, source.axis), callers).value
+        return self._origin(_Dim(frame, op.operands[source.operand], source.axis), callers).value
 
-    def trail(self, source: Source, frame: Frame, callers: Callers) -> Iterator[Value]:
+    def trail(self, op: Op, source: Source, frame: Frame, callers: Callers) -> Iterator[Value]:
         """The values that handed a number on, from the op's operand back to where it was set."""
-        dim, seen = _Dim(frame, source.value, source.axis), set[_Dim]()
+        dim, seen = _Dim(frame, op.operands[source.operand], source.axis), set[_Dim]()
         first = self._origin(dim, callers)
         while dim not in seen:
             seen.add(dim)

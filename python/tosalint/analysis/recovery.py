@@ -67,8 +67,9 @@ class Failures:
 
     def lose(self, values: Sequence[Value], facts: Sequence[Fact], failed: Op) -> None:
         self._lost.update(dict.fromkeys(values, failed))
+        causes = (failed,)
         for symbol in symbols_in(*facts):
-            symbol.causes = (failed,)
+            symbol.causes = causes
 
     def pass_on(self, sources: Sequence[Value], value: Value, fact: Fact) -> None:
         """An unranked value has no symbols to carry its loss, so the value made from it is told."""

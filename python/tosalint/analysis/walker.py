@@ -9,6 +9,7 @@ from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
 from tosalint.analysis.findings import Finding, Remark, upstream_rejects
 from tosalint.analysis.frames import Frame
+from tosalint.analysis.memo import Key
 from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.recovery import Failures
 from tosalint.analysis.result import Options, Result
@@ -24,7 +25,7 @@ from tosalint.graph.types import TensorType
 from tosalint.rules.core import combinations, kinds, well_formed
 from tosalint.rules.core.data import Constant
 from tosalint.rules.core.description import Description
-from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, static_part, symbols_in
+from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.value_bounds import check_constants
@@ -39,10 +40,10 @@ def analyse(root: Op, registry: Registry, options: Options | None = None) -> Res
     return _Walker(root, registry, options or Options()).result()
 
 
-def _is_whole_story(key: tuple[object, ...], site: Site) -> bool:
+def _is_whole_story(key: Key, site: Site) -> bool:
     """Whether a cache key says all about the operands: an unranked one may have a known rank."""
-    ranked = all(not isinstance(fact, Tensor) or fact.dims is not None for fact in site.facts)
-    return ranked and key[1 : len(site.facts) + 1] == tuple(site.facts)
+    unranked = [fact for fact in site.facts if isinstance(fact, Tensor) and fact.dims is None]
+    return not unranked and key[1 : len(site.facts) + 1] == tuple(site.facts)
 
 
 class _Walker:
@@ -55,7 +56,8 @@ class _Walker:
         self.callees: dict[Op, Op] = {}
         self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
-        self._outcomes: dict[tuple[object, ...], tuple[list[Fact], list[Symbol], Site]] = {}
+        self._outcomes: dict[Key, tuple[list[Fact], list[Symbol], Site]] = {}
+        self._failed_alike: dict[Key, Site] = {}
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
@@ -160,7 +162,7 @@ class _Walker:
         readers, fact_of = self._readers, facts.get
         for op in block.ops:
             operands = tuple(map(fact_of, op.operands))
-            key: tuple[object, ...] = (op.template, *operands)
+            key: Key = (op.template, *operands)
             if op.template.name in readers:
                 key = self._with_constants(op, key)
             known = outcomes.get(key)
@@ -173,7 +175,7 @@ class _Walker:
         self._depth -= 1
         return [self._fact(value) for value in block.ops[-1].operands] if block.ops else []
 
-    def _with_constants(self, op: Op, key: tuple[object, ...]) -> tuple[object, ...]:
+    def _with_constants(self, op: Op, key: Key) -> Key:
         positions = self._readers[op.name]
         is_regular = len(op.operands) == len(self.registry.schemas[op.name].operands)
         values = (op.operands[n] for n in positions) if is_regular else op.operands
@@ -185,7 +187,7 @@ class _Walker:
             frame.facts[value] = declared(value.type)
         return frame.ranked.get(value) or frame.facts[value]
 
-    def _check(self, op: Op, key: tuple[object, ...]) -> list[Fact]:
+    def _check(self, op: Op, key: Key) -> list[Fact]:
         self._latest = op
         operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
         if self._memo and (recalled := self._memo.recall(key, op, operands, self)):
@@ -196,7 +198,7 @@ class _Walker:
         if rule is None:
             self._run_foreign(op)
         else:
-            site = self._apply(rule, op, operands)
+            site = self._apply(rule, op, operands, key)
             if site.is_well_formed:
                 self._frame.sites[op] = site
         if self.options.observer:
@@ -206,17 +208,20 @@ class _Walker:
             if site:
                 self._failures.lose(op.results, results, op)
             return results
-        results = [mapped(fact, resolve) for fact in site.results if fact is not None]
-        if results and static_part(results[0]) is None:
+        results = [fact for fact in site.results if fact is not None]
+        if symbols_in(*results):
+            results = [mapped(fact, resolve) for fact in results]
+        if results and isinstance(results[0], Tensor) and results[0].dims is None:
             self._failures.pass_on(op.operands, op.results[0], results[0])
-        is_unique = self.options.detailed or site.is_excused
-        if rule and not (rule.contextual or is_unique) and _is_whole_story(key, site):
+        if rule and self._serves_others(rule, key, site):
             self._remember(key, site, results, born)
         return results
 
-    def _remember(
-        self, key: tuple[object, ...], site: Site, results: list[Fact], born: int
-    ) -> None:
+    def _serves_others(self, rule: Description, key: Key, site: Site) -> bool:
+        is_unique = rule.contextual or self.options.detailed or site.is_excused
+        return not is_unique and _is_whole_story(key, site)
+
+    def _remember(self, key: Key, site: Site, results: list[Fact], born: int) -> None:
         symbols = symbols_in(*results)
         if any(symbol.number > born for symbol in symbols):
             return  # another op like this one would make an unknown of its own
@@ -251,26 +256,45 @@ class _Walker:
                 )
             if rule.is_tosa:
                 well_formed.results(site)
-            is_waived = self.options.is_waived if site.violations else None
-            if is_waived and all(is_waived(op, found.code) for found in site.violations):
+            if site.violations and self._are_waived(op, site.violations):
                 site.is_excused = True
                 site.violations.clear()
         return site
 
-    def _apply(self, rule: Description, op: Op, operands: list[Fact]) -> Site:
+    def _are_waived(self, op: Op, violations: Sequence[Violation]) -> bool:
+        is_waived = self.options.is_waived
+        return is_waived is not None and all(is_waived(op, found.code) for found in violations)
+
+    def _site(self, rule: Description, op: Op, operands: list[Fact], key: Key) -> Site:
+        """An op that fails as an earlier one did gets the same violations."""
+        is_usual = not (self.options.observer or op in self.repairable)
+        earlier = self._failed_alike.get(key) if self._failed_alike and is_usual else None
+        if earlier and not self._are_waived(op, earlier.violations):
+            return earlier
         mark = self.solver.trail.mark()
         site = self._run_rule(rule, op, operands)
-        if not rule.contextual and any(found.message.count("?") > 1 for found in site.violations):
+        if rule.contextual or not site.violations:
+            return site
+        if any(found.message.count("?") > 1 for found in site.violations):
             from tosalint.analysis.conflicts import with_formulas
 
             self.solver.trail.rollback(mark)
-            site = with_formulas(partial(self._run_rule, rule, op, operands), self._frame)
+            return with_formulas(partial(self._run_rule, rule, op, operands), self._frame)
+        names_others = any(v.culprit or v.restrictors or v.unknown_from for v in site.violations)
+        is_static = not (names_others or symbols_in(*site.facts))
+        if is_usual and is_static and site.is_well_formed and self._serves_others(rule, key, site):
+            self._failed_alike[key] = site
+        return site
+
+    def _apply(self, rule: Description, op: Op, operands: list[Fact], key: Key) -> Site:
+        mark = self.solver.trail.mark()
+        site = self._site(rule, op, operands, key)
         if site.objection and not site.violations:
             self._warnings[op] = upstream_rejects(op, site.objection)
         if site.violations:
             calls = [self._called_with(*call[1:]) for call in reversed(self._call_stack)]
             callers = [call[:2] for call in self._call_stack]
-            trace = partial(self._provenance.remarks, frame=self._frame, callers=callers)
+            trace = partial(self._provenance.remarks, op, frame=self._frame, callers=callers)
             self._failures.record(op, site.violations, trace, calls)
             self.solver.trail.rollback(mark)
             for block in op.blocks():

@@ -76,16 +76,16 @@ def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     for number, found in enumerate(diagnostics):
         groups.setdefault((found.code, found._cause or number), []).append(found)
     return [
-        replace(first, details=(*first.details, *_others(first, rest)))
+        replace(first, details=(*first.details, _others(first, rest))) if rest else first
         for first, *rest in groups.values()
     ]
 
 
-def _others(first: Diagnostic, rest: list[Diagnostic]) -> list[str]:
+def _others(first: Diagnostic, rest: list[Diagnostic]) -> str:
     lines = [str(found.line) for found in rest[:_MOST_LINES]] + ["..."] * (len(rest) > _MOST_LINES)
     where = f"line{'s' * (len(rest) > 1)} {', '.join(lines)}"
     verb = "stops" if first.severity == "error" else "stands in"
-    return [f"{first._cause} {verb} {len(rest) + 1} ops in all; see also {where}"] if rest else []
+    return f"{first._cause} {verb} {len(rest) + 1} ops in all; see also {where}"
 
 
 def concise(diagnostic: Diagnostic, colour: bool = False) -> str:

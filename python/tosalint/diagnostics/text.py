@@ -11,14 +11,14 @@ MOST_SUGGESTIONS = 20
 """For one kind of mistake in a file."""
 _STYLES = {"error": "1;31", "warning": "1;35", "note": "1;36", "help": "1;32", "place": "1"}
 # CI runners obey `::name::` at the start of a line, and `##[name]` or `##vso[` anywhere in it.
-_RUNNER_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\w*\[)")
+_RUNNER_COMMAND = r"^\s*:(?=:)|#(?=#\w*\[)"
 
 
 def printable(text: str) -> str:
     """One line that neither a terminal nor a CI runner takes for a command."""
     if not text.isprintable():
         text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    return _RUNNER_COMMAND.sub(r"\g<0>\\", text)
+    return re.sub(_RUNNER_COMMAND, r"\g<0>\\", text) if "::" in text or "##" in text else text
 
 
 def counted(count: int, noun: str) -> str:

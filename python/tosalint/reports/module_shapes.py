@@ -144,6 +144,6 @@ class ModuleShapes:
                     callers.append(self._callers[inner])
                     inner = callers[-1][0]
                 for source in (source for found in site.violations for source in found.sources):
-                    asked = source, frame, callers[::-1]
+                    asked = op, source, frame, callers[::-1]
                     yield self._provenance.trail(*asked), self._provenance.setter(*asked)
                 return

@@ -96,7 +96,8 @@ class Source:
 
     def _excerpt(self, line_start: int, offset: int) -> Excerpt | None:
         start = line_start if offset - line_start < 2 * _EXCERPT_LEAD else offset - _EXCERPT_LEAD
-        before = re.sub(r"^[\d\0]*\0|\0\d+\0", "", self.text[start:offset]).lstrip()
+        before = self.text[start:offset]
+        before = (re.sub(r"^[\d\0]*\0|\0\d+\0", "", before) if "\0" in before else before).lstrip()
         before = before if start == line_start else f"... {before}"
         room = _EXCERPT_WIDTH - len(before)
         after = self.text[offset : offset + room + 2].partition("\n")[0].removesuffix("\r")

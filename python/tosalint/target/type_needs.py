@@ -1,9 +1,8 @@
 """What a target needs for an op's element types, and the types that no target has."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from tosalint.graph.types import Element, TensorType
+from tosalint.graph.types import Element
 from tosalint.rules.core import combinations
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.site import Site
@@ -38,15 +37,9 @@ class Misfit(NamedTuple):
     help: str
 
 
-def _elements(site: Site) -> Iterator[tuple[str, Element]]:
-    for name in (*site.operand_index, *site.result_index):
-        if isinstance(written := site.written(name), TensorType):
-            yield name, written.element
-
-
 def misfit(site: Site, rule: Description) -> Misfit | None:
     """Why no profile or extension has these element types."""
-    for name, element in _elements(site):
+    for name, element in site.element_types.items():
         if entry(element) not in SPECIFIED:
             signless = element.name.lstrip("su")
             nearest = _NARROWER.get(element.name, signless if signless in SPECIFIED else None)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from tosalint.analysis.findings import Finding, Waived
+from tosalint.analysis.findings import Finding, Remark, Waived
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.position import Position
 from tosalint.graph.locations import Location
@@ -14,7 +14,7 @@ from tosalint.graph.ops import Op
 from tosalint.rules.core.registry import Registry
 
 if TYPE_CHECKING:
-    from tosalint.diagnostics.record import Diagnostic
+    from tosalint.diagnostics.record import Diagnostic, Note
 
 WAIVER_MARK = "tosalint:"
 
@@ -77,4 +77,5 @@ class Document(ABC):
         return ()
 
     def diagnostics(self, findings: Iterable[Finding]) -> list[Diagnostic]:
-        return [finding.diagnostic(self) for finding in findings]
+        notes: dict[Remark, Note] = {}
+        return [finding.diagnostic(self, notes) for finding in findings]

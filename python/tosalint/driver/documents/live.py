@@ -26,7 +26,7 @@ class LiveDocument(Document):
     def __init__(self, module: Mlir, registry: Registry, partial: bool = False) -> None:
         super().__init__(registry, partial)
         self.module = module
-        self.may_have_resources = True
+        self.may_have_fatal_resource = True
         self.risks_waived = False
         """Whether upstream is asked about an op whose error was waived, at the risk of a crash."""
         self.unaccepted: dict[Op, str] = {}
@@ -64,7 +64,7 @@ class LiveDocument(Document):
         return self.diagnostics([self.graph.oversized] if self.graph.oversized else [])
 
     def objections(self, broken: Collection[Op]) -> list[Finding]:
-        ops = self.graph.ops if self.may_have_resources else ()
+        ops = self.graph.ops if self.may_have_fatal_resource else ()
         fatal = [
             op
             for op in ops

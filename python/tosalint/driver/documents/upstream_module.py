@@ -17,8 +17,21 @@ from tosalint.mlir.locations import PARSER_FILE, parser_line
 from tosalint.mlir.parse import ParseError, parse_unverified
 from tosalint.mlir.target_env import restore_empty_lists
 from tosalint.mlir.upstream.wording import UNREGISTERED
+from tosalint.rules.core.quirks import has_fatal_resource
 from tosalint.syntax.printer import NO_NAMES, Printer
 from tosalint.syntax.spelling import spell_string
+
+
+def _has_fatal_resource(text: TextDocument) -> bool:
+    """The text's graph tells this sooner than a graph of the module would."""
+    rules = {template: text.registry.of(op) for template, op in text.root.first_by_template.items()}
+    if any(template.is_unread for template in rules):
+        return True
+    return any(
+        has_fatal_resource(op, rule.schema)
+        for op in text.root.walk()
+        if (rule := rules[op.template])
+    )
 
 
 class UpstreamModule(LiveDocument):
@@ -39,9 +52,14 @@ class UpstreamModule(LiveDocument):
             message = f"'{op.name}' op cannot be read by upstream MLIR: {error.message}"
             raise refusal(Code.SYNTAX_ERROR, message, text.position(op), help) from None
         super().__init__(self._parsed.root, text.registry, text.partial)
-        self.may_have_resources = "dense_resource" in printed
+        self._has_resources = "dense_resource" in printed
+        self.may_have_fatal_resource = self._has_resources and _has_fatal_resource(text)
         if NO_NAMES in printed:
             restore_empty_lists(self.module)
+
+    def changed(self) -> None:
+        super().changed()
+        self.may_have_fatal_resource = self._has_resources
 
     def _spell_place(self, offset: int) -> str:
         source, start = self.text.piece[:2]

@@ -11,10 +11,15 @@ def columns_of(site: Site, table: TypeTable) -> list[str]:
 
 
 def row_of(site: Site, table: TypeTable) -> Row:
-    return tuple(
-        site.enumerator(name) if name in table.modes else entry(site.element(name))
-        for name in columns_of(site, table)
-    )
+    cells, elements = [], site.element_types
+    for name in table.columns:
+        if found := elements.get(name):
+            cells.append(entry(found))
+        elif name in site or name in site.op.attributes:
+            cells.append(
+                site.enumerator(name) if name in table.modes else entry(site.element(name))
+            )
+    return tuple(cells)
 
 
 def _spell(columns: list[str], row: Row) -> str:
@@ -46,7 +51,9 @@ def misfit(site: Site, table: TypeTable) -> tuple[str, str]:
 
 def require_row(site: Site, table: TypeTable) -> None:
     """No table can speak for a type that the specification lacks, such as f64 or ui8."""
+    if not table.strict:
+        return
     found = row_of(site, table)
-    if table.strict and found not in table.rows and SPECIFIED.issuperset(found):
+    if found not in table.rows and SPECIFIED.issuperset(found):
         message, help = misfit(site, table)
         raise site.fault(Code.TYPE_COMBINATION, message, help=help)

@@ -94,7 +94,7 @@ class Description(NamedTuple):
 
     @property
     def is_tosa(self) -> bool:
-        return self.name.partition(".")[0] == "tosa"
+        return self.name.startswith("tosa.")
 
     @property
     def makes_shape(self) -> bool:

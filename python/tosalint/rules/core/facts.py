@@ -12,7 +12,7 @@ from tosalint.graph.types import (
     may_be_equal,
     spell_tensor,
 )
-from tosalint.solver.forms import Size, Symbol, symbols_of
+from tosalint.solver.forms import Size, Symbol
 from tosalint.solver.progression import brief
 from tosalint.solver.solver import Solver
 
@@ -70,7 +70,8 @@ def sizes_in(fact: Fact) -> tuple[Size, ...]:
 
 
 def symbols_in(*facts: Fact) -> list[Symbol]:
-    return [symbol for fact in facts for size in sizes_in(fact) for symbol in symbols_of(size)]
+    sizes = [size for fact in facts for size in sizes_in(fact) if not isinstance(size, int)]
+    return [symbol for size in sizes for symbol in size.symbols]
 
 
 def mapped(fact: Fact, change: Callable[[Size], Size]) -> Fact:

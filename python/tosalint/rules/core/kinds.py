@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.graph.numbers import is_float
-from tosalint.graph.types import Element, TensorType
+from tosalint.graph.types import Element
 from tosalint.rules.core.site import Site
 
 _SCALE = re.compile(r"[^\s,{}>]+")
@@ -27,11 +27,7 @@ def scales_of(element: Element) -> list[str]:
     return _SCALE.findall(element.text.partition(", ")[2])
 
 
-def numbers_only(site: Site, name: str) -> None:
-    written = site.written(name)
-    if not isinstance(written, TensorType):
-        return
-    element = written.element
+def numbers_only(site: Site, name: str, element: Element) -> None:
     if element.name.startswith("!quant.calibrated"):
         message = f"{name} has a calibrated type, which has no storage type; quantize it first"
         raise site.fault(Code.ELEMENT_TYPE, message)
@@ -54,9 +50,9 @@ def require_kinds(site: Site, takes: str) -> None:
     """`takes` is such as `indices:i32|i64 input:float`."""
     for word in takes.split():
         name, _, choice = word.partition(":")
-        if name not in site or not isinstance(site.written(name), TensorType):
+        if (element := site.element_types.get(name)) is None:
             continue
-        element, kinds = site.element(name), choice.split("|")
+        kinds = choice.split("|")
         if not any(_CLASSES[k](element) if k in _CLASSES else k == element.name for k in kinds):
             wanted = listed(
                 [f"any {kind} type" if kind in _CLASSES else kind for kind in kinds], "or"

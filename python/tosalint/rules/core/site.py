@@ -1,7 +1,8 @@
 """One op with what is known of its operands: all that a rule can see."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from tosalint.diagnostics.codes import Code
@@ -81,17 +82,19 @@ class Site:
         self.is_well_formed = False
         self.is_excused = False
         """Whether it had violations, which were all waived."""
-        self._elements: dict[str, Element] = {}
+        self.element_types: dict[str, Element] = {}
+        """Those of the operands and results that are tensors."""
 
     def bind(self, schema: Schema) -> None:
         """Name the operands and results, and check that the op is made as the schema says."""
         self.operand_index = self._bind("operand", schema.operands, self.op.operands)
         self.result_index = self._bind("result", schema.results, self.op.results)
+        attributes = self.op.template.attributes
         if len(self.op.regions) != schema.regions and not schema.is_foreign:
             found = counted(len(self.op.regions), "region")
             raise Violation(Code.MALFORMED_OP, f"has {found}, but needs {schema.regions}")
         for name, field in schema.fields.items():
-            value = self.op.attributes.get(name)
+            value = attributes.get(name)
             if value is None and not field.optional:
                 raise Violation(Code.MALFORMED_OP, f"needs the attribute '{name}' ({field.wanted})")
             if value is not None and not field.accepts(value):
@@ -100,25 +103,15 @@ class Site:
                 raise Violation(Code.MALFORMED_OP, message)
         self.is_well_formed = True
 
-    @staticmethod
-    def _bind(role: str, slots: Sequence[Slot], values: Sequence[Value]) -> dict[str, int]:
-        fixed = sum(not slot.variadic for slot in slots)
-        spare = len(values) - fixed
-        if spare < 0 or (spare and fixed == len(slots)):
-            wanted = f"{fixed}" if fixed == len(slots) else f"at least {fixed}"
-            names = f": {', '.join(slot.name for slot in slots)}" if slots else ""
-            message = f"has {counted(len(values), role)}, but needs {wanted}{names}"
-            raise Violation(Code.MALFORMED_OP, message)
-        indices: dict[str, int] = {}
-        for slot in slots:
-            for name in (
-                [f"{slot.name}[{n}]" for n in range(spare)] if slot.variadic else [slot.name]
-            ):
-                found = values[len(indices)].type
-                if not isinstance(found, _KINDS[slot.kind]):
-                    wanted = "a !tosa.shape" if slot.kind == "shape" else "a tensor"
-                    raise Violation(Code.MALFORMED_OP, f"{name} is {found}, but must be {wanted}")
-                indices[name] = len(indices)
+    def _bind(self, role: str, slots: tuple[Slot, ...], values: Sequence[Value]) -> dict[str, int]:
+        indices, kinds = _named(role, slots, len(values))
+        for name, index in indices.items():
+            found, kind = values[index].type, kinds[index]
+            if not isinstance(found, _KINDS[kind]):
+                wanted = "a !tosa.shape" if kind == "shape" else "a tensor"
+                raise Violation(Code.MALFORMED_OP, f"{name} is {found}, but must be {wanted}")
+            if isinstance(found, TensorType):
+                self.element_types.setdefault(name, found.element)
         return indices
 
     def __contains__(self, name: str) -> bool:
@@ -137,24 +130,23 @@ class Site:
         return self.value(name).type
 
     def tensor_type(self, name: str) -> TensorType:
-        found = self.written(name)
+        found = self.value(name).type
         assert isinstance(found, TensorType)
         return found
 
     def element(self, name: str) -> Element:
         """That of an operand or result, or the one that an attribute names."""
-        if found := self._elements.get(name):
+        if found := self.element_types.get(name):
             return found
         if name in self:
-            found = self._elements[name] = self.tensor_type(name).element
-            return found
+            return self.tensor_type(name).element
         return element_named(self._attribute(name, OtherType).text)
 
     def fact(self, name: str) -> Fact:
         return self.facts[self.operand_index[name]]
 
     def tensor(self, name: str) -> Tensor:
-        found = self.fact(name)
+        found = self.facts[self.operand_index[name]]
         assert isinstance(found, Tensor)
         return found
 
@@ -178,7 +170,7 @@ class Site:
         return None
 
     def _attribute(self, name: str, kind: type[Kind]) -> Kind:
-        found = self.op.attributes[name]
+        found = self.op.template.attributes[name]
         assert isinstance(found, kind)
         return found
 
@@ -217,13 +209,9 @@ class Site:
             raise self.fault(Code.LIST_LENGTH, message, name)
         return values
 
-    @contextmanager
-    def independently(self) -> Iterator[None]:
+    def independently(self) -> AbstractContextManager[None]:
         """Report a violation inside and go on: what follows does not rest on it."""
-        try:
-            yield
-        except Violation as violation:
-            self.report(violation)
+        return _Independently(self)
 
     def report(self, violation: Violation) -> None:
         # Its traceback would keep every frame of the rule alive until the run ends.
@@ -254,7 +242,7 @@ class Site:
             else:
                 dims.append(sizes_in(fact)[subject.axis])
                 text = f"{subject.label} = {show(dims[-1])}"
-            sources.append(Source(text, self.value(subject.operand), subject.axis))
+            sources.append(Source(text, self.operand_index[subject.operand], subject.axis))
         broken = [self.solver.broken.cause] if self.solver.broken else []
         restrictors = [
             op for op in dict.fromkeys(causes_of(sizes + dims) + broken) if op is not self.op
@@ -264,6 +252,36 @@ class Site:
         )
         violation.unknown_from = causes_of(map(resolve, dims))
         return violation
+
+
+class _Independently:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if isinstance(error, Violation):
+            self._site.report(error)
+        return isinstance(error, Violation)
+
+
+@lru_cache(maxsize=1024)
+def _named(role: str, slots: tuple[Slot, ...], count: int) -> tuple[dict[str, int], list[str]]:
+    """The position of each operand or result by its name, and the kind of each."""
+    fixed = sum(not slot.variadic for slot in slots)
+    spare = count - fixed
+    if spare < 0 or (spare and fixed == len(slots)):
+        wanted = f"{fixed}" if fixed == len(slots) else f"at least {fixed}"
+        names = f": {', '.join(slot.name for slot in slots)}" if slots else ""
+        raise Violation(Code.MALFORMED_OP, f"has {counted(count, role)}, but needs {wanted}{names}")
+    kinds = {
+        name: slot.kind
+        for slot in slots
+        for name in ([f"{slot.name}[{n}]" for n in range(spare)] if slot.variadic else [slot.name])
+    }
+    return {name: index for index, name in enumerate(kinds)}, [*kinds.values()]
 
 
 def _spell(fact: Fact) -> str:

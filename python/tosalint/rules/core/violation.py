@@ -19,7 +19,8 @@ class Source(NamedTuple):
     """A subject as it stood when the requirement failed."""
 
     text: str
-    value: Value
+    operand: int
+    """Its position, which also serves another op that fails alike."""
     axis: int | None
 
 

@@ -5,10 +5,11 @@ from math import prod
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import MAX_RANK
-from tosalint.graph.types import Element, TensorType
+from tosalint.graph.types import Element
 from tosalint.rules.core import block_scale, kinds
 from tosalint.rules.core.facts import Tensor
 from tosalint.rules.core.site import Site
+from tosalint.rules.core.type_tables import SPECIFIED
 from tosalint.rules.core.violation import Subject, Violation
 from tosalint.solver.bounds import bounds
 from tosalint.solver.forms import Size
@@ -23,6 +24,9 @@ def tensor(site: Site, name: str, dims: Sequence[Size], element: Element) -> Non
         raise site.fault(Code.LIMIT_EXCEEDED, message)
     least = []
     for axis, dim in enumerate(dims):
+        if isinstance(dim, int) and dim >= 1:
+            least.append(dim)
+            continue
         low = dim if isinstance(dim, int) else bounds(dim).low
         if (low is None or low < 1) and not site.solver.within(dim, 1):
             message = f"dim {axis} of {name} is {show(dim)}, but every dim must be at least 1"
@@ -39,8 +43,9 @@ def tensor(site: Site, name: str, dims: Sequence[Size], element: Element) -> Non
 
 
 def operands(site: Site) -> None:
-    for name in (*site.operand_index, *site.result_index):
-        kinds.numbers_only(site, name)
+    for name, element in site.element_types.items():
+        if element.text not in SPECIFIED:
+            kinds.numbers_only(site, name, element)
     for name, index in site.operand_index.items():
         fact = site.facts[index]
         if isinstance(fact, Tensor) and fact.dims is not None:
@@ -53,6 +58,6 @@ def operands(site: Site) -> None:
 
 def results(site: Site) -> None:
     for name, index in site.result_index.items():
-        fact, written = site.results[index], site.written(name)
-        if isinstance(fact, Tensor) and fact.dims is not None and isinstance(written, TensorType):
-            tensor(site, name, fact.dims, written.element)
+        fact, element = site.results[index], site.element_types.get(name)
+        if isinstance(fact, Tensor) and fact.dims is not None and element:
+            tensor(site, name, fact.dims, element)
