@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tosalint.diagnostics.codes import WARNINGS, Code
@@ -63,7 +64,7 @@ class Finding(NamedTuple):
         if made_from := origin(self.op, locator):
             notes.append(Note(f"this op was made from {made_from}", Position()))
         name = self.op.as_read.name if self.op.as_read.name in OLD_NAMES else self.op.name
-        message, position = f"'{name}' op {self.message}", locator.position(self.op)
+        message, position = intern(f"'{name}' op {self.message}"), locator.position(self.op)
         return Diagnostic(
             message, position, self.code, (*self.details,), (*notes,), self.help, self.cause
         )

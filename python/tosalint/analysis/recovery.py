@@ -16,6 +16,8 @@ class Failures:
     def __init__(self) -> None:
         self.ops: set[Op] = set()
         self._findings: dict[tuple[Op, Code], Finding] = {}
+        self._remarks: dict[Remark, Remark] = {}
+        """Many errors may share one."""
         self._excused: set[Value] = set()
         """Values that are wrong in themselves, and were reported already."""
         self._lost: dict[Value, Op] = {}
@@ -59,7 +61,7 @@ class Failures:
                 self._findings[key] = earlier._replace(remarks=[*earlier.remarks, calls[-1]])
             return
         violation.restrictors = [cause for cause in violation.restrictors if cause not in self.ops]
-        remarks = trace(violation)
+        remarks = [self._remarks.setdefault(remark, remark) for remark in trace(violation)]
         remarks += [*calls[: _MOST_CALL_NOTES - 1], *calls[_MOST_CALL_NOTES - 1 :][-1:]]
         self._findings[key] = Finding(
             *key, violation.message, violation.details, remarks, violation.help

@@ -21,7 +21,8 @@ def _fault(op: Op, message: str, help: str | None = None) -> Finding:
 
 
 def structure_faults(root: Op, registry: Registry) -> list[Finding]:
-    terminators = {n for n, found in registry.descriptions.items() if found.role == "terminator"}
+    rules = map(registry.descriptions.get, {found.name for found in root.first_by_template})
+    terminators = {rule.name for rule in rules if rule and rule.role == "terminator"}
     special, faults = {*terminators, *_SYMBOLS}, list(_symbol_faults(root, None))
     templates = {
         found for found in root.first_by_template if found.name in special and not found.is_unread

@@ -61,7 +61,6 @@ class _Walker:
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
-        self._readers = registry.readers
         self._provenance = Provenance(registry)
         self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
@@ -159,11 +158,11 @@ class _Walker:
         self._depth += 1
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
-        readers, fact_of = self._readers, facts.get
+        read_operands, fact_of = self.registry.read_operands, facts.get
         for op in block.ops:
             operands = tuple(map(fact_of, op.operands))
             key: Key = (op.template, *operands)
-            if op.template.name in readers:
+            if read_operands(op.template.name):
                 key = self._with_constants(op, key)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
@@ -176,7 +175,7 @@ class _Walker:
         return [self._fact(value) for value in block.ops[-1].operands] if block.ops else []
 
     def _with_constants(self, op: Op, key: Key) -> Key:
-        positions = self._readers[op.name]
+        positions = self.registry.read_operands(op.name)
         is_regular = len(op.operands) == len(self.registry.schemas[op.name].operands)
         values = (op.operands[n] for n in positions) if is_regular else op.operands
         return *key, *map(self.constant, values)

@@ -36,7 +36,7 @@ class Symbol:
         return self.number < other.number
 
     def form(self) -> Poly:
-        return Poly({(self,): 1})
+        return _Lone(self)
 
 
 Monomial: TypeAlias = tuple[Symbol, ...]
@@ -115,6 +115,19 @@ class Poly:
             else:
                 rest[monomial] = coefficient
         return from_terms(slope), from_terms(rest)
+
+
+class _Lone(Poly):
+    """A symbol by itself. Each `?` is one, so it saves the memory of its terms."""
+
+    __slots__ = ()
+
+    def __init__(self, symbol: Symbol) -> None:
+        self.symbols, self._hash = (symbol,), 0
+
+    @property
+    def terms(self) -> Terms:  # type: ignore[override]
+        return {self.symbols: 1}
 
 
 Size: TypeAlias = int | Poly

@@ -20,7 +20,7 @@ from tosalint.syntax.weights import Weights
 _SHORT_ARRAY = re.compile(r"array<i(64|32): (-?[0-9]{1,9}(?:, -?[0-9]{1,9})*+)>")
 _NUMBER = re.compile(rf"(?:-{BLANK})?(?:{literals.HEX}|{literals.DECIMAL}|[0-9]+)")
 _LIST = re.compile(rf"(?:[-+\w\s.,\[\]()]++|{COMMENT}|{STRING})*+", re.ASCII)
-_TYPED_LIST = re.compile(rf"(?:[-+\w\s.,:\[\]()]++|{COMMENT}|{STRING})*+", re.ASCII)
+_TYPED_LIST = rf"(?a)(?:[-+\w\s.,:\[\]()]++|{COMMENT}|{STRING})*+"
 _SYMBOL = re.compile(rf"@(?={WORD}|\")")
 _RECORDS = ("target_env", "conv_quant", "matmul_quant", "unary_quant", "pad_quant")
 _OTHER_ENUMS = ("level", "profile", "ext", "specification_version", "block_shape")
@@ -168,7 +168,7 @@ class AttributeReader(TypeReader):
         if is_typed:
             written = self._shaped_type()
             self.expect(":")
-        body = self._body(_TYPED_LIST if is_typed else _LIST)
+        body = self._body(re.compile(_TYPED_LIST) if is_typed else _LIST)
         if self.peek() == '"':
             self.string()
         self.expect(">")

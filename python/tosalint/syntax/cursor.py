@@ -20,11 +20,11 @@ SUFFIX = r"(?:[0-9]++|[A-Za-z_$.-][A-Za-z0-9_$.-]*+)"
 _BLANK = re.compile(BLANK)
 _WORD = re.compile(WORD)
 _STRING = re.compile(STRING)
-_INTEGER = re.compile(r"0x[0-9a-fA-F]++|[0-9]++")
-_ESCAPE = re.compile(rb'\\(?:([0-9a-fA-F]{2})|(["\\nt]))?')
+_INTEGER = r"0x[0-9a-fA-F]++|[0-9]++"
+_ESCAPE = rb'\\(?:([0-9a-fA-F]{2})|(["\\nt]))?'
 _ESCAPED = {b"n": b"\n", b"t": b"\t"}
 _BRACKET = re.compile(rf'{STRING}|->|>=|[(\[{{<)\]}}>"]')
-_NEXT_TOKEN = re.compile(r"[%@^#!]?[\w.$]{1,40}|->|\S", re.ASCII)
+_NEXT_TOKEN = r"(?a)[%@^#!]?[\w.$]{1,40}|->|\S"
 _MOST_DIGITS = 4000
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -121,11 +121,11 @@ class Cursor:
                 raise ReadError(start, "this string has an unknown escape", help)
             return bytes([int(escape[1], 16)]) if escape[1] else _ESCAPED.get(escape[2], escape[2])
 
-        data = _ESCAPE.sub(unescaped, inside.encode(errors="surrogateescape"))
+        data = re.compile(_ESCAPE).sub(unescaped, inside.encode(errors="surrogateescape"))
         return data.decode(errors="surrogateescape")
 
     def natural(self, wanted: str = "a number") -> int:
-        found = self.need(_INTEGER, wanted)
+        found = self.need(re.compile(_INTEGER), wanted)
         return integer(found[0], found.start())
 
     def each(self, closer: str) -> Iterator[None]:
@@ -170,7 +170,7 @@ class Cursor:
 
     def expected(self, wanted: str) -> ReadError:
         at = self.next()
-        token = _NEXT_TOKEN.match(self.text, at)
+        token = re.compile(_NEXT_TOKEN).match(self.text, at)
         if token is None:
             return ReadError(at, f"expected {wanted}, but the file ends")
         if not token[0].isascii():

@@ -30,7 +30,7 @@ from tosalint.syntax.weights import Weights
 
 _ALIAS = re.compile(rf"[#!]{SUFFIX}")
 _LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
-_END_OF_OP = re.compile(r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)")
+_END_OF_OP = r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)"
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
 _AGAIN = "copy or export it again"
@@ -253,7 +253,7 @@ class Reader(StatementReader):
         is_guess = schema is not None and schema.is_foreign and statement.form != "generic"
         try:
             self.known_op(statement)
-            if is_guess and not _END_OF_OP.match(self.text, self.at):
+            if is_guess and not re.compile(_END_OF_OP).match(self.text, self.at):
                 raise self.expected("the end of the op")
         except ReadError:
             # IREE's functions have more syntax than those of `func`, such as tied results.

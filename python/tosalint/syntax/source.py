@@ -13,7 +13,7 @@ from tosalint.syntax.weights import GAP, Weights
 
 _EXCERPT_WIDTH = 100
 _EXCERPT_LEAD = 30
-_TOKEN = re.compile(r'"[\w.]{1,60}"|[%@#!^]?[\w.$]{1,60}')
+_TOKEN = r'"[\w.]{1,60}"|[%@#!^]?[\w.$]{1,60}'
 
 
 class Edit(NamedTuple):
@@ -104,7 +104,7 @@ class Source:
         after = after.rstrip() if len(after) <= room else f"{after[: room - 4].rstrip()} ..."
         if not (before + after).strip():
             return None
-        token = _TOKEN.match(after)
+        token = re.compile(_TOKEN).match(after)
         return Excerpt(
             (before + after).replace("\t", " "), len(before), token.end() if token else 1
         )

@@ -20,8 +20,8 @@ from tosalint.syntax.weights import Weights
 VALUE = re.compile(rf"%{SUFFIX}")
 LABEL = re.compile(rf"\^{SUFFIX}")
 USE = re.compile(rf"(%{SUFFIX})(?:{BLANK}#([0-9]{{1,9}}))?")
-_INTEGER = re.compile(rf"-?(?:{literals.HEX}|[0-9]+)")
-_ELIDED = re.compile(r'<\s*"(?:elided_large_const|_)"\s*,\s*"0xDEADBEEF"\s*>')
+_INTEGER = rf"-?(?:{literals.HEX}|[0-9]+)"
+_ELIDED = r'<\s*"(?:elided_large_const|_)"\s*,\s*"0xDEADBEEF"\s*>'
 _VISIBILITIES = ("public", "private", "nested")
 BARE_OPS = {
     "builtin": ("module", "unrealized_conversion_cast"),
@@ -175,7 +175,9 @@ class StatementReader(AttributeReader):
 
     def _elided(self) -> Attribute:
         """Up to LLVM 15 this stands for a constant that the printer has left out."""
-        self.need(_ELIDED, "the mark of an elided constant; no other opaque data can be read")
+        self.need(
+            re.compile(_ELIDED), "the mark of an elided constant; no other opaque data can be read"
+        )
         self.expect(":")
         start, written = self.next(), self._shaped_type()
         if not isinstance(written, TensorType):
@@ -294,7 +296,7 @@ class StatementReader(AttributeReader):
         self.expect(">" if kind in ENUMS else ")")
 
     def _integer(self, bits: int) -> int:
-        found = self.need(_INTEGER, "an integer")
+        found = self.need(re.compile(_INTEGER), "an integer")
         with literal_at(found.start()):
             return int(literals.scalar(found[0], element_named(f"i{bits}")))
 

@@ -8,7 +8,6 @@ from tosalint.graph.attributes import Attribute, Signature
 from tosalint.graph.numbers import FLOAT_NAMES
 from tosalint.graph.ops import MAX_RANK, MAX_SHAPE_LENGTH
 from tosalint.graph.types import OtherType, ShapeType, TensorType, Type, element_named
-from tosalint.syntax import dialect_types
 from tosalint.syntax.cursor import (
     BLANK,
     SUFFIX,
@@ -22,7 +21,7 @@ from tosalint.syntax.limits import MAX_TYPE_CHARACTERS
 
 _PLAIN = re.compile(r"tensor<[\w?*]{1,200}>|!tosa\.shape<\d{1,4}>|[if]\d\d?\b(?![$.])", re.ASCII)
 _USUAL = re.compile(r"tensor<((?:[0-9]{1,9}x|\?x){0,16}+)(f32|b?f16|i(?:1|8|16|32|48|64)|index)>")
-_DIM = re.compile(rf"([0-9]+|\?|\[{BLANK}[0-9]+{BLANK}\]){BLANK}x")
+_DIM = rf"([0-9]+|\?|\[{BLANK}[0-9]+{BLANK}\]){BLANK}x"
 _INTEGER_TYPE = re.compile(r"[su]?i([0-9]{1,8})")
 _SYMBOL = re.compile(rf"[!#]{SUFFIX}")
 _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
@@ -139,7 +138,7 @@ class TypeReader(Cursor, ABC):
             self.expect("x")
             return None
         dims: list[str] = []
-        while found := self.match(_DIM):
+        while found := self.match(re.compile(_DIM)):
             dim = re.sub(BLANK, "", found[1])
             if len(dims) == MAX_RANK:
                 raise LimitError(start, f"this type's rank is above the limit of {MAX_RANK}")
@@ -194,6 +193,8 @@ class TypeReader(Cursor, ABC):
                 message = f"this shape's length is above the limit of {MAX_SHAPE_LENGTH}"
                 raise LimitError(start, message)
             return ShapeType(length)
+        from tosalint.syntax import dialect_types
+
         if name not in dialect_types.SPELLERS:
             dialect = name.partition(".")[0]
             known = [n for n in ("!tosa.shape", *dialect_types.SPELLERS) if n.startswith(dialect)]

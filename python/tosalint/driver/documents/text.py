@@ -53,6 +53,8 @@ class TextDocument(Document):
         return self.piece.source.converted_to or self.reader.syntax
 
     def commit(self, root: Op) -> None:
+        if root is self._root:
+            return
         from tosalint.syntax.spelling import spell_with_gaps
 
         for template in root.first_by_template:

@@ -10,8 +10,7 @@ from tosalint.graph.types import UNKNOWN, Type
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.locations import parser_line
 from tosalint.mlir.read import Graph
-from tosalint.rules.core.foreign import Explained
-from tosalint.rules.core.registry import standard_rule
+from tosalint.rules.core.registry import Explained, standard_rule
 
 
 class Explanation(NamedTuple):

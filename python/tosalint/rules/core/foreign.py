@@ -3,19 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tosalint.graph.ops import Block, Template
+from tosalint.graph.ops import Block
 from tosalint.graph.schema import Schema
 from tosalint.rules.core.boundaries import as_written
 from tosalint.rules.core.description import Check, Description, Role
 from tosalint.rules.core.site import Site
 
 _ANY_VALUES = Schema.parse("*input:any -> *output:any")._replace(is_foreign=True)
-
-
-class Explained(Template):
-    """Of an op that is opaque to the reader, with the attributes and types that upstream read."""
-
-    __slots__ = ()
 
 
 class UndecidedError(Exception):

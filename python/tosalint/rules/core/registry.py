@@ -1,63 +1,97 @@
-"""The ops that have a description."""
+"""The ops that have a description. A family of them is loaded when one is asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
 
-from tosalint.graph.ops import Op
+from tosalint.graph.ops import Op, Template
+from tosalint.graph.schema import Schema
 from tosalint.rules.core.description import Description, Role
-from tosalint.rules.core.foreign import Explained
-from tosalint.rules.std import arithmetic, functions, tensors, values
-from tosalint.rules.std import control as structured_control
-from tosalint.rules.tosa import (
-    broadcast,
-    constants,
-    control,
-    convolution,
-    layout,
-    named_dims,
-    pooling,
-    products,
-    reduction,
-    rescale,
-    reshape,
-    resize,
-    same_shape,
-    shape_values,
-    variables,
-)
 
-_FAMILIES = (
-    broadcast, constants, control, convolution, layout, named_dims, pooling, products, reduction,
-    rescale, reshape, resize, same_shape, shape_values, variables, functions, values,
+Item = TypeVar("Item")
+_TOSA = (
+    "constants", "broadcast", "same_shape", "shape_values", "reshape", "layout", "convolution",
+    "reduction", "products", "pooling", "rescale", "named_dims", "resize", "control", "variables",
 )  # fmt: skip
-_STANDARD = {
-    description.name: description
-    for family in (arithmetic, structured_control, tensors)
-    for description in family.OPS
+"""The families are searched in this order, so those that most models use come first."""
+_OWN = {
+    "tosa": [f"tosa.{family}" for family in _TOSA],
+    **dict.fromkeys(("func", "util"), ("std.functions",)),
+    **dict.fromkeys(("arith", "tensor"), ("std.values",)),
 }
+_STANDARD = ("std.arithmetic", "std.control", "std.tensors")
 """Upstream reads and verifies these. `dialect.*` stands for the other ops of a dialect."""
 CUSTOM = "tosa.custom"
 
 
+class Explained(Template):
+    """Of an op that is opaque to the reader, with the attributes and types that upstream read."""
+
+    __slots__ = ()
+
+
+@cache
+def _family(name: str) -> dict[str, Description]:
+    return {found.name: found for found in import_module(f"tosalint.rules.{name}").OPS}
+
+
+def _search(name: str, families: Iterable[str]) -> Description | None:
+    return next(filter(None, (_family(family).get(name) for family in families)), None)
+
+
 def standard_rule(name: str) -> Description | None:
-    return _STANDARD.get(name) or _STANDARD.get(f"{name.partition('.')[0]}.*")
+    if (dialect := name.partition(".")[0]) in ("builtin", "func", "tosa"):
+        return None
+    return _search(name, _STANDARD) or _search(f"{dialect}.*", _STANDARD)
 
 
 def own_rules() -> dict[str, Description]:
-    return {description.name: description for family in _FAMILIES for description in family.OPS}
+    families = (family for group in _OWN.values() for family in sorted(group))
+    return {name: found for family in families for name, found in _family(family).items()}
+
+
+class _OnDemand(Mapping[str, Item]):
+    def __init__(self, find: Callable[[str], Item | None], added: Iterable[str]) -> None:
+        self._find, self._added = cache(find), added
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._find(name) or default
+
+    def __contains__(self, name: Any) -> bool:
+        return self._find(name) is not None
+
+    def __getitem__(self, name: str) -> Item:
+        if (found := self._find(name)) is None:
+            raise KeyError(name)
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*own_rules(), *self._added]))
+
+    def __len__(self) -> int:
+        return len({*own_rules(), *self._added})
 
 
 class Registry:
     def __init__(self, more: Iterable[Description] = ()) -> None:
         """A name such as `tosa.custom:Halve` is for the ops with that `operator_name`."""
         self.added = {description.name: description for description in more}
-        self.descriptions = own_rules() | self.added
-        self.schemas = {name: found.schema for name, found in self.descriptions.items()}
-        self.readers = {
-            name: [n for n, slot in enumerate(rule.schema.operands) if slot.name in names]
-            for name, rule in self.descriptions.items()
-            if (names := rule.reads.split())
-        }
-        """For each op whose rule looks at the elements of operands, their positions."""
+        self.descriptions: Mapping[str, Description] = _OnDemand(self._described, self.added)
+        self.schemas: Mapping[str, Schema] = _OnDemand(self._schema, self.added)
+        self.read_operands = cache(self._read_operands)
+
+    def _described(self, name: str) -> Description | None:
+        return self.added.get(name) or _search(name, _OWN.get(name.partition(".")[0], ()))
+
+    def _schema(self, name: str) -> Schema | None:
+        return found.schema if (found := self._described(name)) else None
+
+    def _read_operands(self, name: str) -> list[int]:
+        """The positions of those at whose elements the op's rule looks."""
+        if (rule := self._described(name)) is None:
+            return []
+        return [n for n, slot in enumerate(rule.schema.operands) if slot.name in rule.reads.split()]
 
     def of(self, op: Op) -> Description | None:
         template = op.template
