@@ -180,6 +180,7 @@ class Inquiry(NamedTuple):
                     line = self.line_of(op) if (question, op) in other.picks else None
                     entry.options.setdefault(fork.taken, [(fork.taken, None)])
                     entry.options.setdefault(its.taken, [(its.taken, line)])
+        assert found, "models differ only where their readings do"
         return list(found.values())
 
     def usual_works(self) -> bool:
