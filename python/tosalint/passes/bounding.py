@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from tosalint.analysis.entry import entry_function
-from tosalint.evaluate.inputs import Range
+from tosalint.evaluate.inputs import Arrays, Range
 from tosalint.mlir.bindings import Mlir
 from tosalint.passes.functions import InputShapes, driver_for
-from tosalint.passes.values import Arrays, given_inputs
+from tosalint.passes.values import given_inputs
 from tosalint.ranges.report import RangesReport, report_of
 from tosalint.ranges.survey import Survey
 from tosalint.rules.users.rule import Rule
