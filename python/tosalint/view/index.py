@@ -1,7 +1,7 @@
 """Every op and argument, drawn or not, for the page's search and links."""
 
 from tosalint.analysis.findings import origin
-from tosalint.graph.ops import MODULE, Op, Value
+from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.view.dot import title_of
 from tosalint.view.paths import shortened
 from tosalint.view.picture import Picture
@@ -36,8 +36,10 @@ class Index:
     def _types(self, node: Node, value: Value) -> list[str]:
         """As it is inferred, and as the file has it."""
         shapes = self._picture.shapes.shape(value).split(" or ")
-        read = [found for found in node.op.as_read.defined() if found.name == value.name]
-        written = (found.type.text for found in read[:1] or [value])
+        owner = value.owner
+        read = (owner.source or owner).arguments if isinstance(owner, Block) else None
+        read = node.op.as_read.results if read is None else read
+        written = (found.type.text for found in read[value.index : value.index + 1] or [value])
         return [*(s if "<" in s else f"tensor<{s}>" for s in shapes), *written]
 
     def _entry(self, node: Node, box: int | None) -> list[object]:

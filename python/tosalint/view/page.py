@@ -72,7 +72,7 @@ def _sections(picture: Picture, node: Node) -> dict[str, Rows]:
         "Attributes": [(name, entry_value(op.template, name)) for name in names],
         "Costs": [
             *picture.shapes.cost_rows(op),
-            *([("live bytes", spell_count(live.size))] if live else []),
+            *([("live bytes", spell_count(live.size))] if live and live.size != "?" else []),
         ],
         "Origin": _origin_rows(picture, op),
     }
