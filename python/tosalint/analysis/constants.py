@@ -18,9 +18,11 @@ class Constants:
         self._registry = registry
         self.asked: dict[Op, set[int]] = {}
         """For each function, the arguments whose elements a rule has asked for."""
+        self.direct: dict[Value, Constant] = {}
+        """The results of constant ops that have been asked for. Many ops share a zero point."""
 
     def behind(self, value: Value, frame: Frame, callers: Callers) -> Constant | None:
-        dims, transposes, calls = _static_dims(value, frame), [], list(callers)
+        start, dims, transposes, calls = value, _static_dims(value, frame), [], list(callers)
         seen: set[tuple[Value, Frame]] = set()
         while dims is not None and (value, frame) not in seen:
             seen.add((value, frame))
@@ -45,7 +47,8 @@ class Constants:
             else:
                 is_constant = self._registry.role(maker) == "constant"
                 elements = constant_of(value) if is_constant else None
-                return Constant(elements, dims, tuple(transposes[::-1])) if elements else None
+                found = Constant(elements, dims, tuple(transposes[::-1])) if elements else None
+                return self.direct.setdefault(value, found) if found and value is start else found
         return None
 
 

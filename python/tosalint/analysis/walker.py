@@ -177,7 +177,7 @@ class _Walker:
     def _with_constants(self, op: Op, key: Key) -> Key:
         positions = self.registry.read_operands(op.name)
         is_regular = len(op.operands) == len(self.registry.schemas[op.name].operands)
-        values = (op.operands[n] for n in positions) if is_regular else op.operands
+        values = [op.operands[n] for n in positions] if is_regular else op.operands
         return *key, *map(self.constant, values)
 
     def _fact(self, value: Value) -> Fact:
@@ -388,6 +388,8 @@ class _Walker:
             self._warnings.setdefault(cause, Finding(op, Code.ANALYSIS_LIMIT, message, help=help))
 
     def constant(self, value: Value) -> Constant | None:
+        if found := self._constants.direct.get(value):
+            return found
         return self._constants.behind(value, self._frame, [call[:2] for call in self._call_stack])
 
     def ranked(self, value: Value, fact: Fact) -> None:
