@@ -1,7 +1,6 @@
 """Decides how closely a callee is looked at, so that no call tree takes long."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from tosalint.analysis.frames import Frame
 from tosalint.graph.ops import Op
@@ -10,6 +9,7 @@ from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in
 from tosalint.solver.bounds import Interval, bounds
 from tosalint.solver.forms import Size, Symbol, now, resolve, substitute, symbols_of
 from tosalint.solver.solver import Solver
+from tosalint.tuples import NamedTuple
 
 _LEAST_BUDGET = 10_000
 _BUDGET_PER_VALUE = 10

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tosalint.diagnostics.codes import WARNINGS, Code
 from tosalint.diagnostics.position import Position
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Op
 from tosalint.syntax.statements import OLD_NAMES
+from tosalint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic, Note

@@ -1,7 +1,6 @@
 """The outcomes of one analysis, for the next one of nearly the same text."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from tosalint.graph.ops import Op
 from tosalint.graph.types import Element
@@ -10,6 +9,7 @@ from tosalint.rules.core.site import Analyser, Site
 from tosalint.rules.core.spatial import Axis
 from tosalint.rules.core.violation import Subject
 from tosalint.solver.forms import Size, resolve
+from tosalint.tuples import NamedTuple
 
 
 class Solved(NamedTuple):

@@ -1,7 +1,6 @@
 """Traces a number in a message back to where it was set, past the ops that only hand it on."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tosalint.analysis.findings import Remark
 from tosalint.analysis.frames import Frame
@@ -11,6 +10,7 @@ from tosalint.rules.core.facts import Fact, Tensor, sizes_in
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.violation import Source, Violation
 from tosalint.solver.forms import resolve
+from tosalint.tuples import NamedTuple
 
 Callers = Sequence[tuple[Frame, Op]]
 """The calls that led to a frame, the outermost first."""

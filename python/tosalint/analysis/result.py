@@ -1,7 +1,6 @@
 """What an analysis is asked, and what it found."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import Frame
@@ -12,6 +11,7 @@ from tosalint.rules.core.facts import Fact
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
 from tosalint.solver.solver import Solver
+from tosalint.tuples import NamedTuple
 
 Observer = Callable[[Op, Sequence[Fact], Site | None], None]
 """Sees each op with its operands after its check; the Site is None if it has no rule."""

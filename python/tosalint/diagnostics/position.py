@@ -1,6 +1,6 @@
 """A place in a file."""
 
-from typing import NamedTuple
+from tosalint.tuples import NamedTuple
 
 
 class Excerpt(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.result import Options, Result
@@ -17,6 +17,7 @@ from tosalint.driver.documents.old_forms import in_todays_form
 from tosalint.driver.settings.values import Settings
 from tosalint.graph.ops import Op
 from tosalint.target.check import target_findings, target_of
+from tosalint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic

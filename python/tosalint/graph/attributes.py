@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tosalint.graph.locations import Location
 from tosalint.graph.numbers import Raw, Scalar, unpack
 from tosalint.graph.types import Element, TensorType, Type, element_named
+from tosalint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tosalint.graph.arrays import Array

@@ -3,9 +3,9 @@
 import math
 import struct
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tosalint.graph.types import Element
+from tosalint.tuples import NamedTuple
 
 Scalar = int | float
 Raw = bytes | bytearray | memoryview | Sequence[Scalar]

@@ -1,10 +1,10 @@
 """What an op is made of: all that the reader and the printer need to know about it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from tosalint.graph import attributes as plain
 from tosalint.graph.types import OtherType
+from tosalint.tuples import NamedTuple
 
 ENUMS = {
     "nan_mode": ("PROPAGATE", "IGNORE"),

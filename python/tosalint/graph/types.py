@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+
+from tosalint.tuples import NamedTuple
 
 _QUANT_STORAGE = re.compile(r"!quant\.(?!calibrated)\w+<\s*(\w+)")
 _WIDTH = re.compile(r"(?:[su]?i|b?f)(\d+)")

@@ -1,6 +1,8 @@
 """The window formula. The rules, the repairs and the framework arithmetic all call this one."""
 
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from tosalint.tuples import NamedTuple
 
 
 class Arithmetic(Protocol):

@@ -2,9 +2,9 @@
 
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from tosalint.solver.forms import Poly, Size, Symbol, resolve, substitute
+from tosalint.tuples import NamedTuple
 
 _MOST_POINTS = 1024
 

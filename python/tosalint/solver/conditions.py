@@ -1,10 +1,10 @@
 """Requirements that the solver cannot decide yet. They wait until one of their symbols changes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from tosalint.solver.bounds import Interval
 from tosalint.solver.forms import Poly, Size
+from tosalint.tuples import NamedTuple
 
 Speller = Callable[[Size], str]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import NamedTuple
 
 from tosalint.solver.bounds import bounds
 from tosalint.solver.forms import Size, resolve
+from tosalint.tuples import NamedTuple
 
 FORMULAS: ContextVar[Callable[[Size], str | None] | None] = ContextVar("formulas", default=None)
 """While it is set, `show` asks it for the formula of an unknown size."""

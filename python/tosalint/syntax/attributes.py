@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.text import listed, suggestion
@@ -16,6 +15,7 @@ from tosalint.syntax import literals
 from tosalint.syntax.cursor import BLANK, COMMENT, STRING, WORD, ReadError, Span, without_comments
 from tosalint.syntax.types import TypeReader, is_type_word
 from tosalint.syntax.weights import Weights
+from tosalint.tuples import NamedTuple
 
 _SHORT_ARRAY = re.compile(r"array<i(64|32): (-?[0-9]{1,9}(?:, -?[0-9]{1,9})*+)>")
 _NUMBER = re.compile(rf"(?:-{BLANK})?(?:{literals.HEX}|{literals.DECIMAL}|[0-9]+)")

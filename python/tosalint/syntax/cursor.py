@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.recursion import descend
 from tosalint.syntax.limits import MAX_BRACKETS
+from tosalint.tuples import NamedTuple
 
 Item = TypeVar("Item")
 

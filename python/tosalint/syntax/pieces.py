@@ -2,10 +2,11 @@
 
 import re
 from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tosalint.syntax.cursor import BLANK, COMMENT, STRING
 from tosalint.syntax.source import Source
+from tosalint.tuples import NamedTuple
 
 _BANNER = r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?) *(?://----- //|\*\*\*).*"
 _BOUNDARY = rf"(?m)^[ \t]*(?:{_BANNER}|// -----[ \t\r]*)$"

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tosalint.syntax import literals
 from tosalint.syntax.attributes import AttributeReader, literal_at
 from tosalint.syntax.cursor import STRING, ReadError, Span
+from tosalint.tuples import NamedTuple
 
 _VALUE = re.compile(rf"{STRING}|true\b|false\b")
 _KINDS = ("dialect_resources", "external_resources")

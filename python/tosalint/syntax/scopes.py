@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
@@ -10,6 +9,7 @@ from tosalint.graph.ops import MODULE, Block, Op, Value
 from tosalint.graph.types import UNKNOWN, Type, may_be_equal
 from tosalint.syntax.cursor import ReadError
 from tosalint.syntax.statements import Use
+from tosalint.tuples import NamedTuple
 
 
 class _Forward(NamedTuple):

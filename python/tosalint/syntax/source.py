@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 from tosalint.diagnostics.position import Excerpt, Position
 from tosalint.graph.ops import Syntax
 from tosalint.syntax.weights import GAP, Weights
+from tosalint.tuples import NamedTuple
 
 _EXCERPT_WIDTH = 100
 _EXCERPT_LEAD = 30

@@ -3,7 +3,6 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted, listed, suggestion
@@ -16,6 +15,7 @@ from tosalint.syntax import literals
 from tosalint.syntax.attributes import AttributeReader, Entry, enumerator, literal_at
 from tosalint.syntax.cursor import BLANK, SUFFIX, ReadError, Span
 from tosalint.syntax.weights import Weights
+from tosalint.tuples import NamedTuple
 
 VALUE = re.compile(rf"%{SUFFIX}")
 LABEL = re.compile(rf"\^{SUFFIX}")

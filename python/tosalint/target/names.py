@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import Attribute, Record
+from tosalint.tuples import NamedTuple
 
 ATTRIBUTE = "tosa.target_env"
 VERSIONS = ("1.0", "1.1.draft")

@@ -1,12 +1,11 @@
 """What a target needs for an op's element types, and the types that no target has."""
 
-from typing import NamedTuple
-
 from tosalint.graph.types import Element
 from tosalint.rules.core import combinations
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.type_tables import SPECIFIED, entry
+from tosalint.tuples import NamedTuple
 
 _IMPLIED = {
     "f16": "pro_fp",

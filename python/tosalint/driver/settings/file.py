@@ -9,13 +9,14 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import listed, suggestion
 from tosalint.driver.settings.values import Settings, ignored_codes
 from tosalint.syntax.encoding import UTF8, as_utf8
 from tosalint.target.names import parse_target
+from tosalint.tuples import NamedTuple
 from tosalint.version import __version__
 
 if TYPE_CHECKING:

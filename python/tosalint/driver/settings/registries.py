@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.settings.values import Settings
 from tosalint.rules.core.description import Description
 from tosalint.rules.core.registry import Registry
+from tosalint.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tosalint.driver.pipeline.module_pass import ModulePass

@@ -1,13 +1,13 @@
 """What a user can choose about a check."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import suggestion
 from tosalint.graph.types import Dims
 from tosalint.target.names import Choice
+from tosalint.tuples import NamedTuple
 
 
 class Settings(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from operator import mul
-from typing import NamedTuple
 
 from tosalint.graph.attributes import Elements
 from tosalint.graph.numbers import Scalar
+from tosalint.tuples import NamedTuple
 
 
 class Constant(NamedTuple):

@@ -1,7 +1,7 @@
 """All that tosalint knows about an op, in one record beside its rule."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from tosalint.graph.ops import Op
 from tosalint.graph.schema import Schema
@@ -12,6 +12,7 @@ from tosalint.rules.core.target_needs import TargetNeeds
 from tosalint.rules.core.type_tables import TypeTable
 from tosalint.rules.core.value_bounds import Requires
 from tosalint.solver.forms import Size
+from tosalint.tuples import NamedTuple
 
 Check = Callable[[Site], None]
 Sizes = Sequence[Size]

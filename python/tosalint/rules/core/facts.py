@@ -1,7 +1,6 @@
 """What the analysis knows about a value."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from tosalint.graph.types import (
     Dims,
@@ -15,6 +14,7 @@ from tosalint.graph.types import (
 from tosalint.solver.forms import Size, Symbol
 from tosalint.solver.progression import brief
 from tosalint.solver.solver import Solver
+from tosalint.tuples import NamedTuple
 
 
 class Tensor(NamedTuple):

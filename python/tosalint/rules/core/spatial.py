@@ -1,7 +1,5 @@
 """What the rule of a window op finds out, for the transforms that build on it."""
 
-from typing import NamedTuple
-
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import spell_array
 from tosalint.graph.types import Dims
@@ -9,6 +7,7 @@ from tosalint.rules.core.facts import spell_list
 from tosalint.rules.core.formula import ONE, Formula
 from tosalint.shapes.window import Window, positions
 from tosalint.solver.forms import Size, divide, resolve
+from tosalint.tuples import NamedTuple
 
 
 class Axis(NamedTuple):

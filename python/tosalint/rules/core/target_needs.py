@@ -1,11 +1,11 @@
 """What an op asks of a target, apart from its element types."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from tosalint.graph.types import ShapeType
 from tosalint.rules.core.site import Site
 from tosalint.solver.forms import Size
+from tosalint.tuples import NamedTuple
 
 LEVEL_LIMITS = {
     "MAX_RANK": (6, 32),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import compress
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.numbers import integer_range
@@ -11,6 +11,7 @@ from tosalint.graph.types import Element
 from tosalint.rules.core.data import Constant
 from tosalint.rules.core.site import Site
 from tosalint.solver.forms import Poly, Size
+from tosalint.tuples import NamedTuple
 
 
 class Bounds(NamedTuple):

@@ -1,10 +1,10 @@
 """A requirement that cannot hold."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import Value
+from tosalint.tuples import NamedTuple
 
 
 class Subject(NamedTuple):

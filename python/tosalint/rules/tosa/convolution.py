@@ -1,7 +1,6 @@
 """The five convolutions."""
 
 from functools import partial
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core import block_scale, quirks, require
@@ -31,6 +30,7 @@ from tosalint.rules.tosa.window import windowed_output
 from tosalint.rules.tosa.window_advice import minding_the_layout
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
+from tosalint.tuples import NamedTuple
 
 
 class Layouts(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.types import ShapeType
@@ -16,6 +15,7 @@ from tosalint.solver import operations
 from tosalint.solver.bounds import bounds, provably
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
+from tosalint.tuples import NamedTuple
 
 
 class Fold(NamedTuple):
