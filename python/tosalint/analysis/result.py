@@ -1,10 +1,10 @@
 """What an analysis is asked, and what it found."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.findings import Finding, Waived
 from tosalint.analysis.frames import Frame
-from tosalint.analysis.memo import Memo
 from tosalint.analysis.symbols import SymbolTable
 from tosalint.graph.ops import Op
 from tosalint.rules.core.facts import Fact
@@ -13,6 +13,8 @@ from tosalint.rules.core.site import Site
 from tosalint.solver.solver import Solver
 from tosalint.tuples import NamedTuple
 
+if TYPE_CHECKING:
+    from tosalint.analysis.memo import Memo
 Observer = Callable[[Op, Sequence[Fact], Site | None], None]
 """Sees each op with its operands after its check; the Site is None if it has no rule."""
 
@@ -35,7 +37,7 @@ class Options(NamedTuple):
     """A waived fault does not fail its op, if the rule could still give the results."""
     table: SymbolTable | None = None
     """That of the root, for many analyses of it."""
-    memo: Memo | None = None
+    memo: "Memo | None" = None
     """For a text that is checked again and again, with one registry."""
     solver: Solver | None = None
     """That of earlier analyses, whose symbols are among the `entries`."""

@@ -4,13 +4,12 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
 from tosalint.analysis.findings import Finding, Remark, upstream_rejects
 from tosalint.analysis.frames import Frame
-from tosalint.analysis.memo import Key
-from tosalint.analysis.provenance import Provenance
 from tosalint.analysis.recovery import Failures
 from tosalint.analysis.result import Options, Result
 from tosalint.analysis.symbols import SymbolTable, has_sound_body, holds_symbols, table_of
@@ -33,6 +32,9 @@ from tosalint.rules.core.violation import Violation
 from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 
+if TYPE_CHECKING:
+    from tosalint.analysis.provenance import Provenance
+Key = tuple[object, ...]
 _MOST_CALL_DEPTH = 1000
 
 
@@ -61,7 +63,6 @@ class _Walker:
         self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
-        self._provenance = Provenance(registry)
         self._warnings: dict[object, Finding] = {}
         self._unfollowed: set[Op] = set()
         self._active: set[Op] = set()
@@ -79,6 +80,12 @@ class _Walker:
             return set()
         holders = (op for op in self.root.walk() if op.is_function)
         return {op for op in holders if any(inner in entries for inner in op.walk())}
+
+    @cached_property
+    def _provenance(self) -> "Provenance":
+        from tosalint.analysis.provenance import Provenance
+
+        return Provenance(self.registry)
 
     def result(self) -> Result:
         with stage(lambda: f"inferring shapes, op {self._latest.number:,}"):

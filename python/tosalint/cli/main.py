@@ -10,7 +10,6 @@ from typing import NoReturn
 
 from tosalint.cli.output import complain, say
 from tosalint.cli.process.launch import launch
-from tosalint.cli.process.threads import use_one_thread
 from tosalint.diagnostics.codes import UNREADABLE
 from tosalint.diagnostics.errors import DiagnosticError, RequestError
 from tosalint.version import __version__
@@ -255,6 +254,8 @@ def _parser(first_word: str) -> Parser:
 def run(arguments: list[str]) -> int:
     options = _parser("".join(arguments[:1])).parse_args(arguments)
     if "seed" in options or "verify" in options:
+        from tosalint.cli.process.threads import use_one_thread
+
         use_one_thread()
     try:
         return int(import_module(f"tosalint.cli.commands.{options.command}").run(options))

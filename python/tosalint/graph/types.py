@@ -48,7 +48,7 @@ class Element(NamedTuple):
 
     @property
     def bytes(self) -> int:
-        return max((self.bits + 7) // 8, 1)
+        return (self.bits + 7) // 8 or 1
 
 
 @lru_cache(maxsize=1024)
@@ -85,6 +85,7 @@ class TensorType(NamedTuple):
         return spell_tensor(self.dims, self.element)
 
     @property
+    @lru_cache(maxsize=1024)  # noqa: B019 - types are values, and few
     def text(self) -> str:
         return spell_tensor(self.dims, ", ".join(filter(None, [self.element.text, self.encoding])))
 

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from tosalint.mlir.bindings import Mlir, knows, pass_managers
 
@@ -88,6 +87,8 @@ def new_context(allow_unregistered: bool) -> Mlir:
 
 
 def _program(package: str, folder: str, name: str) -> str | None:
+    from importlib.util import find_spec
+
     spec = find_spec(package)
     for root in (spec.submodule_search_locations or ()) if spec else ():
         path = os.path.join(root, folder, name + (".exe" if os.name == "nt" else ""))

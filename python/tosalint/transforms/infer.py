@@ -126,11 +126,21 @@ class _Refinement:
             if not (rule and is_chosen and (op.dialect == "tosa" or op.name in flexible)):
                 self._hold(op, owner, frames)
                 continue
+            if self._static is None and self._is_settled(op):
+                continue
             self._refine(op, frames)
             if rule.quirk:
                 self._avoid(rule.quirk, op, frames)
             if rule.result_shape or self._static is not None:
                 self._fold_shapes(op, rule, frames)
+
+    def _is_settled(self, op: Op) -> bool:
+        """Whether none of its types can change. That of a call's result follows the callee."""
+        for value in (*op.operands, *op.results):
+            is_open = isinstance(value.type, TensorType) and not value.type.is_static
+            if is_open or value.owner in self._result.callees:
+                return False
+        return not op.regions
 
     def _refine(self, op: Op, frames: Sequence[Frame]) -> None:
         """TOSA ops take any compatible type."""

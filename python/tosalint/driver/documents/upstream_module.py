@@ -24,14 +24,10 @@ from tosalint.syntax.spelling import spell_string
 
 def _has_fatal_resource(text: TextDocument) -> bool:
     """The text's graph tells this sooner than a graph of the module would."""
-    rules = {template: text.registry.of(op) for template, op in text.root.first_by_template.items()}
-    if any(template.is_unread for template in rules):
+    if any(template.is_unread for template in text.root.first_by_template):
         return True
-    return any(
-        has_fatal_resource(op, rule.schema)
-        for op in text.root.walk()
-        if (rule := rules[op.template])
-    )
+    ops = (op for op in text.root.walk() if op.operands)
+    return any(has_fatal_resource(op, rule.schema) for op in ops if (rule := text.registry.of(op)))
 
 
 class UpstreamModule(LiveDocument):

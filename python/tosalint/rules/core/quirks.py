@@ -14,13 +14,12 @@ Quirk = Callable[[Op, Written, Dims | None], str | None]
 
 def has_fatal_resource(op: Op, schema: Schema) -> bool:
     """Upstream reads a zero point, or the shift of a product, as if no resource could hold it."""
-    names = [slot.name for slot in schema.operands]
-    return any(
-        (name.endswith("_zp") or (name == "shift" and "multiplier" not in names))
-        and (constant := constant_of(value))
-        and constant.is_resource
-        for name, value in zip(names, op.operands, strict=False)
-    )
+    for slot, value in zip(schema.operands, op.operands, strict=False):
+        is_shift = slot.name == "shift" and all(s.name != "multiplier" for s in schema.operands)
+        constant = constant_of(value) if is_shift or slot.name.endswith("_zp") else None
+        if constant and constant.is_resource:
+            return True
+    return False
 
 
 def unranked_broadcast(_op: Op, operands: Written, result: Dims | None) -> str | None:

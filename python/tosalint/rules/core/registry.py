@@ -54,9 +54,8 @@ def own_rules() -> dict[str, Description]:
 class _OnDemand(Mapping[str, Item]):
     def __init__(self, find: Callable[[str], Item | None], added: Iterable[str]) -> None:
         self._find, self._added = cache(find), added
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self._find(name) or default
+        # Each op asks several times, and a cache answers with no call of a Python function.
+        vars(self)["get"] = cache(lambda name, default=None: find(name) or default)
 
     def __contains__(self, name: Any) -> bool:
         return self._find(name) is not None

@@ -1,7 +1,6 @@
 """What holds for every tensor that a TOSA op reads or makes."""
 
 from collections.abc import Sequence
-from math import prod
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.ops import MAX_RANK
@@ -22,18 +21,17 @@ def tensor(site: Site, name: str, dims: Sequence[Size], element: Element) -> Non
     if len(dims) > MAX_RANK:
         message = f"{name} has rank {len(dims)}, above tosalint's limit of {MAX_RANK}"
         raise site.fault(Code.LIMIT_EXCEEDED, message)
-    least = []
+    # The limit is tested and not imposed, so it never shows as a bound on a dynamic size.
+    size = element.bytes
     for axis, dim in enumerate(dims):
         if isinstance(dim, int) and dim >= 1:
-            least.append(dim)
+            size *= dim
             continue
         low = dim if isinstance(dim, int) else bounds(dim).low
         if (low is None or low < 1) and not site.solver.within(dim, 1):
             message = f"dim {axis} of {name} is {show(dim)}, but every dim must be at least 1"
             raise site.fault(Code.EMPTY_DIM, message, Subject(f"dim {axis}", name, axis))
-        least.append(max(low or 1, 1))
-    # The limit is tested and not imposed, so it never shows as a bound on a dynamic size.
-    size = prod(least) * element.bytes
+        size *= max(low or 1, 1)
     if size > MAX_I64:
         found = Tensor(tuple(dims), element)
         message = f"{name} is {found} and needs {size} bytes or more, above the limit of 2^63 - 1"
