@@ -21,6 +21,8 @@ def test_check_loads_no_bindings_for_tosa_and_func():
         for path in ROOT.glob(pattern):
             write(path.read_text(), f"models/{path.name}")
     write(SPLIT.join(exported()), "models/exported.mlir")
+    cast = "%y = builtin.unrealized_conversion_cast %x : i8 to ui8"
+    write(f"func.func @f(%x: i8) -> ui8 {{\n{cast}\nreturn %y : ui8\n}}", "models/cast.mlir")
     # Importing a package raises if its entry is None, in the workers too.
     script = (
         "import sys; sys.modules['torch_mlir'] = sys.modules['numpy'] = None;"
@@ -34,6 +36,7 @@ def test_check_loads_no_bindings_for_tosa_and_func():
 
 def test_a_check_that_finds_nothing_loads_nothing_slow():
     slow = ["tosalint.diagnostics.record", "tosalint.shapes.gemm", "tempfile", "subprocess"]
+    slow += ["tosalint.rules.tosa.variables", "tosalint.rules.std.tensors"]
     script = (
         f"import sys; sys.modules.update(dict.fromkeys({slow}));"
         "from tosalint.cli.main import main; main()"

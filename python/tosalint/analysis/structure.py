@@ -36,7 +36,7 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
             ops = [op for op in block.ops if op.regions or op.template in watched]
             parents += [op for op in ops if op.regions]
             missing += [op for op in ops if op.template in invented]
-            faults += (f for op in ops if op.template in shaped for f in _open_shapes(op))
+            faults += filter(None, [_open_shape(op) for op in ops if op.template in shaped])
             ops = [op for op in ops if op.template in templates]
             for op in ops:
                 if op.name in terminators:
@@ -68,7 +68,7 @@ def _takes_shapes(op: Op, registry: Registry) -> bool:
     return rule is not None and any(slot.kind == "shape" for slot in rule.schema.operands)
 
 
-def _open_shapes(op: Op) -> Iterator[Finding]:
+def _open_shape(op: Op) -> Finding | None:
     """A compiler must be able to work out each shape, so only shape ops may make one."""
     for index, value in enumerate(op.operands):
         if not isinstance(value.type, ShapeType) or (maker := value.owner) is None:
@@ -78,8 +78,8 @@ def _open_shapes(op: Op) -> Iterator[Finding]:
         source = f"the result of '{maker.name}'" if isinstance(maker, Op) else "an argument"
         message = f"operand {index} is {source}, but a shape must come from TOSA's shape ops"
         help = "use tosa.const_shape, or pass a tensor and read its sizes with tosa.dim"
-        yield Finding(op, Code.MALFORMED_OP, message, help=help)
-        return
+        return Finding(op, Code.MALFORMED_OP, message, help=help)
+    return None
 
 
 def _terminator_faults(op: Op, block: Block) -> Iterator[Finding]:

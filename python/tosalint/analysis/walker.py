@@ -166,11 +166,12 @@ class _Walker:
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
         read_operands, fact_of = self.registry.read_operands, facts.get
+        constant_of = self._constants.direct.get
         for op in block.ops:
             operands = tuple(map(fact_of, op.operands))
             key: Key = (op.template, *operands)
-            if read_operands(op.template.name):
-                key = self._with_constants(op, key)
+            for position in read_operands(op.template.name, len(operands)):
+                key += (constant_of(op.operands[position]) or self.constant(op.operands[position]),)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
@@ -180,12 +181,6 @@ class _Walker:
                 facts[value] = results[value.index]
         self._depth -= 1
         return [self._fact(value) for value in block.ops[-1].operands] if block.ops else []
-
-    def _with_constants(self, op: Op, key: Key) -> Key:
-        positions = self.registry.read_operands(op.name)
-        is_regular = len(op.operands) == len(self.registry.schemas[op.name].operands)
-        values = [op.operands[n] for n in positions] if is_regular else op.operands
-        return *key, *map(self.constant, values)
 
     def _fact(self, value: Value) -> Fact:
         frame = self._frame

@@ -14,6 +14,7 @@ from support import (
     BIN,
     codes,
     const_shape,
+    diagnostics,
     document,
     function,
     pooled,
@@ -192,3 +193,18 @@ def test_the_cache_changes_no_fact_and_no_finding(seeds):
         read = document("\n".join([head, *body, *again, last, end]))
         assert not read.faults()
         assert outcome(read, False) == outcome(read, True)
+
+
+def test_ops_that_fail_alike_get_their_own_notes_and_waivers():
+    add = "tosa.add {}, {} : (tensor<2xf32>, tensor<3xf32>) -> tensor<3xf32>"
+    text = f"""func.func @main(%a: tensor<2xf32>, %b: tensor<2xf32>, %c: tensor<3xf32>) {{
+      %0 = {add.format("%a", "%c")}
+      %1 = {add.format("%b", "%c")}
+      %2 = {add.format("%b", "%c")} // tosalint: ignore[broadcast]
+      return
+    }}"""
+    first, second = diagnostics(text)
+    assert (first["line"], second["line"]) == (2, 3)
+    assert first["message"] == second["message"]
+    assert "argument 0 of" in first["notes"][0]["message"]
+    assert "argument 1 of" in second["notes"][0]["message"]

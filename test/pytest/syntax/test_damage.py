@@ -70,13 +70,14 @@ def test_every_command(samples, seeds):
     assert statuses == {0, 1, 2}
 
 
-def test_the_readers_short_cuts_change_no_diagnostic(seeds, monkeypatch):
-    for seed in seeds(150):
+def test_the_readers_short_cuts_change_no_diagnostic(samples, seeds, monkeypatch):
+    for seed in seeds(300):
         rng = random.Random(f"short cuts {seed}")
         # With each op twice, the second function is all repeated lines.
         model = rng.choice(exported())
         start, end = model.index("  func.func"), model.rindex("\n} loc(") + 1
         twice = model[:end] + model[start:end].replace("@main", "@again") + model[end:]
+        twice = rng.choice(samples) if seed % 2 else twice
         text = damaged(twice.replace("\n", rng.choice(["\n", "\r\n"])), rng)
         quick = tosalint("check", write(text), "--target=TOSA-1.0+INT", "--format=json")
         with monkeypatch.context() as patch:

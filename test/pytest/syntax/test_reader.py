@@ -260,3 +260,21 @@ def test_a_bad_location_on_a_repeated_line(location):
 def test_an_undefined_alias_is_no_suggestion():
     ops = (f"%y{n} = tosa.exp %x {{note = #alias{n}}} : ({T}) -> {T}" for n in range(2))
     assert [found["help"] for found in diagnostics(body(*ops))] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("cast", "found"),
+    [
+        (f"%a = builtin.unrealized_conversion_cast %x : {T} to i8", []),
+        (f"%a:2 = builtin.unrealized_conversion_cast %x, %x : {T}, {T} to i8, f32 {{my.a}}", []),
+        ("%a = builtin.unrealized_conversion_cast to i8", []),
+        (f"%a = builtin.unrealized_conversion_cast %x : {T} -> i8", ["syntax-error"]),
+        ("%a = builtin.unrealized_conversion_cast %x : i8 to i8", ["syntax-error"]),
+        (f"%a = builtin.unrealized_conversion_cast %x : {T} to i8, i8", ["syntax-error"]),
+    ],
+)
+def test_an_unrealized_cast(cast, found):
+    text = f"func.func @main(%x: {T}) {{\n  {cast}\n  return\n}}\n"
+    assert codes(text) == found
+    if not found:
+        assert cast in tosalint_opt(write(text)).out.replace("%0", "%a").replace("%arg0", "%x")

@@ -1,6 +1,6 @@
 """The ops that have a description. A family of them is loaded when one is asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -86,11 +86,12 @@ class Registry:
     def _schema(self, name: str) -> Schema | None:
         return found.schema if (found := self._described(name)) else None
 
-    def _read_operands(self, name: str) -> list[int]:
-        """The positions of those at whose elements the op's rule looks."""
-        if (rule := self._described(name)) is None:
-            return []
-        return [n for n, slot in enumerate(rule.schema.operands) if slot.name in rule.reads.split()]
+    def _read_operands(self, name: str, count: int) -> Sequence[int]:
+        """The positions of those at whose elements the rule of an op with so many may look."""
+        if (rule := self._described(name)) is None or not rule.reads:
+            return ()
+        slots, names = rule.schema.operands, rule.reads.split()
+        return [n for n in range(count) if count != len(slots) or slots[n].name in names]
 
     def of(self, op: Op) -> Description | None:
         template = op.template
