@@ -29,12 +29,7 @@ picture: .venv/.installed-dev chromium
 	$(BIN)/python test/browser/picture.py docs/view.png
 
 benchmark: .venv/.installed-dev
-	$(BIN)/python benchmarks/run.py
-	$(BIN)/python benchmarks/growth.py
-	$(BIN)/python benchmarks/values.py
-	$(BIN)/python benchmarks/reducing.py
-	$(BIN)/python benchmarks/simplify.py
-	$(BIN)/python benchmarks/ranges.py
+	$(BIN)/python -m benchmarks
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

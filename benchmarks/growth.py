@@ -1,17 +1,11 @@
-"""How much longer ten times the work takes, whatever there is more of. Prints a Markdown table.
+"""Ten times as much of one thing, in graphs that hold little else, to find what grows too fast."""
 
-Needs GNU time. The times are CPU times.
-"""
+from functools import partial
+from math import sqrt
 
-import argparse
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from .floats import branches, export, resnet18, transformer
+from .measure import Row
 
-import workloads
-
-BIN = Path(sys.executable).parent
 OPEN, FIXED = "tensor<?x?x?x8xf32>", "tensor<1x7x7x8xf32>"
 VECTOR, ENTRY, PADS = "tensor<?xf32>", "!tosa.shape<1>", "!tosa.shape<8>"
 SHAPE = "--input-shape=0=1x7x7x8"
@@ -92,16 +86,19 @@ def dumps(count, last="sin"):
     return "".join(f"// -----// IR Dump After P //----- //\n{dump}" for dump in (text, later))
 
 
+dynamic = partial(export, dynamic=True)
 ADD, JOIN = "tosa.add %x, %a#", "tosa.concat %x, %a# {axis = 1 : i32}"
 OLD_RESHAPE = '"tosa.reshape"(%x) {new_shape = [1, 7, 7, 8]}'
 WAIVER = " // tosalint: ignore[stride-remainder]"
 WORK = [  # what there is more of, the commands, their status, the smaller amount, and the model
-    ("transformer layers", ["check", "target", "shapes", "sizes"], 0, 100, workloads.transformer),
-    ("transformer layers", ["resize --input-shape=0=2x16x64"], 0, 20, workloads.transformer),
-    ("transformer layers", ["view -o out.dot"], 0, 50, workloads.transformer),
-    ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 1000, workloads.dynamic),
-    ("dynamic ops", ["specialize --input-shape=0=1x8x8x16"], 0, 1000, workloads.dynamic),
+    ("transformer layers", ["check", "target", "shapes", "sizes"], 0, 50, transformer),
+    ("transformer layers", ["resize --input-shape=0=2x16x64"], 0, 10, transformer),
+    ("transformer layers", ["view -o out.dot"], 0, 25, transformer),
+    ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 1000, dynamic),
+    ("dynamic ops", ["specialize --input-shape=0=1x3x32x32"], 0, 1000, dynamic),
     ("windows", ["resize --input-shape=0=1x9x9x8"], 0, 500, lambda n: chain(n, SAME, FIXED)),
+    ("layers in a row", ["simplify -o out.mlir"], 0, 30, partial(branches, in_a_row=True)),
+    ("layers on one tensor", ["simplify -o out.mlir"], 0, 30, branches),
     ("ops in a log", ["compare"], 0, 1000, dumps),
     ("ops in a log with a fault", ["compare"], 1, 1000, lambda n: dumps(n, "cos")),
     ("private functions", [f"specialize {SHAPE}", "shapes", "target"], 0, 200, functions),
@@ -159,46 +156,29 @@ WORK = [  # what there is more of, the commands, their status, the smaller amoun
     ("ops, to a binary", ["fix -o out.mlirbc", "fix -o out.tosa"], 0, 2000, with_tosa),
     ("ops in a .mlirbc", ["check"], 0, 2000, with_tosa),
     ("ops in a .tosa", ["check"], 0, 2000, with_tosa),
-    ("weights in a .mlirbc", ["check"], 0, 4, workloads.with_weights),
+    ("MB of text as a .mlirbc", ["check"], 0, 10, resnet18),
 ]
 
 
-def tosalint(command, status, folder):
-    """CPU seconds and peak MB."""
-    timed = ["time", "-f", "%U %S %M", BIN / "tosalint", *command.split()]
-    done = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    if done.returncode != status:
-        sys.exit(f"`{command}` exited with {done.returncode}: {done.stderr[:300].decode()}")
-    user, system, kilobytes = map(float, done.stderr.split()[-3:])
-    return user + system, kilobytes / 1024
+def _row(kind, command, status, amount, model):
+    suffix = kind[kind.rindex(".") :] if kind.endswith((".mlirbc", ".tosa")) else None
+    return Row(
+        f"{{}} {kind}",
+        amount,
+        model,
+        f"tosalint {command} model{suffix or '.mlir'}",
+        status=status,
+        prepare=suffix and f"tosalint fix model.mlir -o model{suffix}",
+    )
 
 
-def stored(text, kind, folder):
-    Path(folder, "model.mlir").write_text(text)
-    if not kind.endswith((".mlirbc", ".tosa")):
-        return "model.mlir"
-    name = f"model{kind[kind.rindex('.') :]}"
-    tosalint(f"fix model.mlir -o {name}", 0, folder)
-    return name
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="only the work that has one of these in its name")
-    words = parser.parse_args().words or [""]
-    print("| more of | amount | command | ten times that | time ratio | memory ratio |")
-    print("|---|---|---|---|---|---|")
-    for kind, commands, status, amount, model in WORK:
-        for command in commands if any(word in kind for word in words) else ():
-            with tempfile.TemporaryDirectory() as folder:
-                small, large = (
-                    tosalint(f"{command} {stored(model(n), kind, folder)}", status, folder)
-                    for n in (amount, 10 * amount)
-                )
-            ratios = [after / before for before, after in zip(small, large, strict=True)]
-            cells = f"{large[0]:.1f} s, {large[1]:.0f} MB | {ratios[0]:.1f} | {ratios[1]:.1f}"
-            print(f"| {kind} | {amount} | `{command}` | {cells} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+ROWS = [_row(kind, command, *rest) for kind, commands, *rest in WORK for command in commands]
+ROWS.append(
+    Row(
+        "{} MB of weights in one layer",
+        10,
+        lambda megabytes: branches(1, round(170 * sqrt(megabytes))),
+        "tosalint simplify model.mlir -o out.mlir",
+        most_megabytes=400,
+    )
+)
