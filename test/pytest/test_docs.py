@@ -70,6 +70,6 @@ def test_the_rewrite_that_the_manual_shows():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for path, anchor in re.findall(r"\]\(([\w/.-]+\.md)(?:#([\w-]+))?\)", page.read_text()):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path).read_text())
+    for path, anchor in re.findall(r"\]\(([\w/.-]+\.md|)(?:#([\w-]+))?\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (path or page.name)).read_text())
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
