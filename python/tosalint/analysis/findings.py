@@ -67,7 +67,7 @@ class Finding(NamedTuple):
         name = self.op.as_read.name if self.op.as_read.name in OLD_NAMES else self.op.name
         message, position = intern(f"'{name}' op {self.message}"), locator.position(self.op)
         return Diagnostic(
-            message, position, self.code, (*self.details,), (*notes,), self.help, self.cause
+            message, position, self.code, tuple(self.details), (*notes,), self.help, self.cause
         )
 
 

@@ -14,7 +14,7 @@ from tosalint.diagnostics.text import headline, paint, printable, quoted
 _MOST_LINES = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Located:
     message: str
     _position: Position = field(repr=False)
@@ -36,7 +36,7 @@ def position_of(located: _Located) -> Position:
     return located._position
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Note(_Located):
     """A cause of a diagnostic, such as the op that a size came from."""
 
@@ -46,7 +46,7 @@ def note_line(note: Note) -> str:
     return headline(position_of(note), "note", note.message, False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Diagnostic(_Located):
     """One fault. `str()` gives the text that the commands print."""
 

@@ -29,7 +29,7 @@ class Symbol:
         self.high = high
         self.value: Size | None = None
         self.causes: tuple[object, ...] = ()
-        self.watchers: list[Any] = []
+        self.watchers: list[Any] | None = None
         """The solver's conditions that wait for a change."""
 
     def __lt__(self, other: Symbol) -> bool:

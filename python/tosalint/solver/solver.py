@@ -104,6 +104,8 @@ class Solver:
         self.postponed += 1
         self.trail.store(self._conditions, key, condition)
         for symbol in dict.fromkeys(s for size in claim.sizes() for s in symbols_of(size)):
+            if symbol.watchers is None:  # most symbols never need the list
+                symbol.watchers = []
             self.trail.append(symbol.watchers, condition)
 
     def _choose(self, size: Size, options: tuple[Size, ...]) -> None:

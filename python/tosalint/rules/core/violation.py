@@ -40,7 +40,7 @@ class Violation(Exception):  # noqa: N818 - a verdict on the graph, not a fault 
         self.sources = sources
         self.restrictors = restrictors
         """The earlier ops whose requirements this one contradicts."""
-        self.details = details
+        self.details: Sequence[str] = tuple(details)
         self.help = help
         self.unknown_from: Sequence[object] = ()
         """The ops behind those of its dims that are not numbers."""
