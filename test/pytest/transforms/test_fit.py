@@ -163,3 +163,24 @@ def test_a_size_is_given_and_repaired_at_once():
         False,
         True,
     )
+
+
+def cast_and_reversed(source):
+    stored = tensor([4], "i8")
+    lines = [
+        f"%a = builtin.unrealized_conversion_cast %x : {source} to {stored}",
+        f"%y = tosa.reverse %a {{axis = 0 : i32}} : ({stored}) -> {stored}",
+    ]
+    return function(f"%x: {source}", *lines, returns=f"%y : {stored}")
+
+
+def test_an_unrealized_cast_between_equal_types_goes():
+    text = cast_and_reversed(tensor([4], "i8"))
+    assert "cast" not in fitted(text)[0]
+
+
+def test_a_flatbuffer_needs_no_cast_to_the_storage_type():
+    text = cast_and_reversed(tensor([4], "!quant.uniform<i8:f32, 0.5:1>"))
+    done = tosalint("fix", write(text), "-o", "fit.tosa")
+    assert done.status == 0, done.err
+    assert tosalint("compare", "model.mlir", "fit.tosa").status == 0

@@ -2,8 +2,8 @@
 
 from tosalint.graph.attributes import Number
 from tosalint.graph.numbers import is_float
-from tosalint.graph.ops import CAST, Op
-from tosalint.graph.types import TensorType, dims_of, element_named
+from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op
+from tosalint.graph.types import TensorType, Type, dims_of, element_named
 from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.target.needs import is_plain_constant
 
@@ -16,17 +16,20 @@ def use_tosa_constant(op: Op, rewriter: Rewriter) -> None:
         rewriter.note("turned arith.constant into tosa.const", op)
 
 
-@pattern("tosa.cast", CAST)
+@pattern("tosa.cast", CAST, UNREALIZED_CAST)
 def drop_idle_cast(op: Op, rewriter: Rewriter) -> None:
-    source, result = op.operands[0].type, op.results[0].type
-    if (
-        isinstance(source, TensorType)
-        and isinstance(result, TensorType)
-        and source[1:] == result[1:]
-    ):
-        value = op.operands[0]
-        rewriter.replace(op, value if source == result else rewriter.before(op).identity(value))
-        rewriter.note("removed a cast that does nothing", op)
+    sources, results = ([value.type for value in side] for side in (op.operands, op.results))
+    if sources == results:
+        rewriter.replace(op, *op.operands)
+    elif op.name != UNREALIZED_CAST and _differ_only_in_dims(*sources, *results):
+        rewriter.replace(op, rewriter.before(op).identity(op.operands[0]))
+    else:
+        return
+    rewriter.note("removed a cast that does nothing", op)
+
+
+def _differ_only_in_dims(source: Type, result: Type) -> bool:
+    return isinstance(source, TensorType) and source.with_dims(dims_of(result)) == result
 
 
 @pattern("tosa.clamp")

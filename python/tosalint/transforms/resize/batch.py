@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from math import prod
 
 from tosalint.graph.attributes import Elements
-from tosalint.graph.ops import Block, Op, Value
+from tosalint.graph.ops import UNREALIZED_CAST, Block, Op, Value
 from tosalint.graph.types import TensorType
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.batching import Batching
@@ -92,7 +92,7 @@ class _Batcher:
         varying = {n for n, value in enumerate(op.operands) if value in self._varying}
         if rule and varying <= set(self._model.data(op)):
             rule(op)
-        elif op.name == "builtin.unrealized_conversion_cast" and _keeps_type(op):
+        elif op.name == UNREALIZED_CAST and _keeps_type(op):
             self._rewriter.replace(op, op.operands[0])
         else:
             self._sample_by_sample(op)
