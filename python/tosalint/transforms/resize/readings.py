@@ -116,7 +116,6 @@ class Fork(NamedTuple):
     """An op whose readings differ at the new size."""
 
     taken: Reading
-    offered: tuple[Reading, ...]
     others: tuple[Reading, ...]
     """Those with another outcome."""
     is_answered: bool
@@ -143,7 +142,7 @@ class Reader:
         wanted = answer, self.picks.get((question, op)), self.picks.get((question, None)), *outcomes
         taken = next(reading for reading in wanted if reading and reading in outcomes)
         if others := tuple(r for r, outcome in outcomes.items() if outcome != outcomes[taken]):
-            self.forks[question, op] = Fork(taken, tuple(outcomes), others, answer is not None)
+            self.forks[question, op] = Fork(taken, others, answer is not None)
         return taken
 
     def choose(self, question: Question, op: Op, *readings: Reading) -> Reading:

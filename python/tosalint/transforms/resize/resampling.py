@@ -4,7 +4,10 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from tosalint.graph.attributes import Enumerator
+from tosalint.graph.numbers import nearest_float
 from tosalint.graph.ops import Op
+from tosalint.graph.types import element_named
 from tosalint.transforms.resize import readings
 from tosalint.transforms.resize.extents import Extent, Origin, Shape
 from tosalint.transforms.resize.model import body_of, sizes_of
@@ -12,6 +15,7 @@ from tosalint.transforms.resize.propagation import Propagation
 from tosalint.transforms.resize.refusal import UnknownError
 
 _HALF = Fraction(1, 2)
+_NEAREST_NEIGHBOR = Enumerator("resize_mode", "NEAREST_NEIGHBOR")
 _LEAST_JUMP = 4
 """From this factor on, a step back to the input's size usually names that size."""
 
@@ -69,6 +73,8 @@ def resampling(run: Propagation, op: Op) -> Shape:
         )
         old = _Grid(scale[2 * index], scale[2 * index + 1], offset[index], border[index])
         grids.append(_grid(op, old, extent, outputs[-1]))
+        if op.as_read.name != op.name and op.attributes["mode"] == _NEAREST_NEIGHBOR:
+            _require_rows_of_pytorch(run, op, grids[-1], extent, outputs[-1])
     height, width = grids
     run.rewriter.update(op, scale=[*height[:2], *width[:2]])
     run.rewriter.update(op, offset=[height.offset, width.offset])
@@ -122,3 +128,26 @@ def _grid(op: Op, old: _Grid, extent: Extent, output: Extent) -> _Grid:
         message = f"has scale, offset and border {list(old)}, which do not tell how it samples"
         raise UnknownError(op, message)
     return grids.pop()
+
+
+def _require_rows_of_pytorch(
+    run: Propagation, op: Op, grid: _Grid, extent: Extent, output: Extent
+) -> None:
+    """For a resize that was read from tables. PyTorch finds each row in f32, which may miss one."""
+    if output.is_open or not (extent.changes or output.changes):
+        return
+    size = extent.new
+    centre, step = 0.5 * NEAREST[1].fits(grid, size, output.new), _in_f32(size / output.new)
+    for row in range(output.new):
+        ours = int((row + centre) * size // output.new)
+        if ours != (theirs := min(int(_in_f32((row + centre) * step)), size - 1)):
+            message = (
+                f"would go from {size} rows to {output.new}, where PyTorch's rounding reads row "
+                f"{row} from row {theirs}, but a tosa.resize reads it from row {ours}"
+            )
+            run.put_off(UnknownError(op, message))
+            return
+
+
+def _in_f32(number: float) -> float:
+    return nearest_float(number, element_named("f32"))

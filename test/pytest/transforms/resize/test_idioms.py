@@ -62,6 +62,19 @@ def test_upsampling_tables_become_a_resize(kind, old, new):
     assert_same(computed(done.out, noise(dims)), computed(export(layers, dims), noise(dims)))
 
 
+@pytest.mark.parametrize(("kind", "rows"), [("nearest", 74), ("nearest-exact", 37)])
+def test_a_size_at_which_pytorch_picks_another_row_is_refused(kind, rows):
+    """The sizes are those at which `interpolate` of PyTorch 2.13 misses an exact row."""
+
+    def layers(net, x):
+        return net.concat([x, KINDS[kind](net, net.pool(x, 3, 3), x.dims[1:3])], 3)
+
+    text, flags = export(layers, (1, 14, 11, 2)), ("--pooling=floor", "--padding=symmetric")
+    done = resize(text, (1, rows, 11, 2), *flags)
+    assert (done.status, "PyTorch's rounding" in done.err) == (1, True), done.err
+    assert f"works is {rows - 1} or {rows + 1}" in done.err
+
+
 def test_tables_with_other_weights_are_refused():
     done = resize(export(unet(bilinear(centres, bend=2)), (1, 6, 8, 2)), (1, 10, 4, 2))
     assert (done.status, "[cannot-resize]" in done.err) == (1, True)
