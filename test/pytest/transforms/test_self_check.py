@@ -42,7 +42,7 @@ def test_a_change_of_batch(monkeypatch, batch):
         return rewriter
 
     monkeypatch.setattr(steps, "stacked_model", with_wrong_axis)
-    text = model(lambda x: b.reverse(x, axis=1), "1x4xf32")
+    text = model(lambda x: b.reverse(b.pow(x, 3.0), axis=1), "1x4xf32")
     refused_unless_unverified(text, "resize", f"--input-shape=0={batch}x4")
 
 
@@ -59,3 +59,17 @@ def test_given_inputs_are_used_and_must_suit():
     assert (undefined.status, "was not compared" in undefined.err) == (0, True)
     assert "agree" in tosalint("simplify", "model.mlir", "-o", "-", "--input-range=0=1:9").err
     assert tosalint("simplify", "model.mlir", "-o", "-", "--input-range=3=1:9").status == 2
+
+
+@pytest.mark.parametrize(
+    ("body", "element"),
+    [
+        (lambda x: b.pow(x, 3.0), "f32"),
+        (lambda x: b.mul(b.add(x, 2**31 - 1), x, shift=1), "i32"),
+        (lambda x: b.intdiv(x, b.sub(x, x)), "i32"),
+        (lambda x: b.gather(noise(1, 3, 2), b.add(x, 1000)), "i32"),
+    ],
+)
+def test_a_batch_is_compared_though_both_models_break_a_require(body, element):
+    done = tosalint("resize", write(model(body, f"1x4x{element}")), "--input-shape=0=3x4")
+    assert (done.status, "not compared" in done.err) == (0, False), done.err

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.analysis.result import Result
-from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import RequestError
 from tosalint.evaluate.inputs import Inputs
+from tosalint.evaluate.leniency import past_requires
 from tosalint.evaluate.operation import fits
 from tosalint.evaluate.program import Program
 from tosalint.evaluate.results import checked_expectations
@@ -33,11 +33,7 @@ class Example(NamedTuple):
     def mismatch(self, analysis: Result, function: Op) -> Finding | None:
         """Or what keeps the model from running. Raises RequestError."""
         # The framework has a value where TOSA has none, as for the cube of a negative number.
-        waived = analysis.options.is_waived or (lambda _op, _code: False)
-        options = analysis.options._replace(
-            is_waived=lambda op, code: code == Code.UNDEFINED_RESULT or waived(op, code)
-        )
-        program = Program(analysis._replace(options=options), function, Inputs(self.inputs))
+        program = Program(past_requires(analysis, lambda _: True), function, Inputs(self.inputs))
         expected, last = checked_expectations(program, self.results), program.entry.ops[-1]
         for number, wanted in expected.items():
             if (dims := dims_of(program.returned[number].type)) and not fits(wanted.shape, dims):
@@ -48,10 +44,9 @@ class Example(NamedTuple):
         for number, wanted in expected.items():
             element = element_of(program.returned[number].type)
             assert element is not None
+            # Frameworks round quantized values in their own ways.
             if dtype_of(element).kind in "iu" and self.tolerance != Tolerance():
-                element = element_named(
-                    "f64"
-                )  # frameworks round quantized values in their own ways
+                element = element_named("f64")
             if found := self.tolerance.difference(outcome.results[number], wanted, element):
                 return found.finding(last, f"result {number}")
         return None

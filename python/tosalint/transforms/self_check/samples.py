@@ -11,16 +11,27 @@ from tosalint.diagnostics.codes import Code
 from tosalint.evaluate.comparing.shared_inputs import Model
 from tosalint.evaluate.comparing.verdict import Verdict
 from tosalint.evaluate.inputs import Inputs
+from tosalint.evaluate.leniency import past_requires
 from tosalint.evaluate.program import Program
 from tosalint.evaluate.tolerance import Tolerance
 from tosalint.graph.arrays import Array, element_of
+from tosalint.graph.ops import Op
 
 _MOST_DISTINCT = 3
 """A larger batch repeats its samples, as the old model runs once for each."""
 
 
 def compare_samples(old: Model, new: Model, inputs: Inputs, batched: Sequence[int]) -> Verdict:
-    before, after = Program(*old), Program(*new, inputs)
+    # The kernels have a value where TOSA has none, so both models may break the same REQUIRE.
+    broken: set[Op] = set()
+
+    def breaks_in_old(op: Op) -> bool:
+        broken.add(op.as_read)
+        return True
+
+    before = Program(past_requires(old.analysis, breaks_in_old), old.function)
+    lenient = past_requires(new.analysis, lambda op: op.as_read in broken)
+    after = Program(lenient, new.function, inputs)
     arguments = after.arguments()
     old_batch, batch = (given[batched[0]].shape[0] for given in (before.arguments(), arguments))
 
