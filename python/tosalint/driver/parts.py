@@ -48,13 +48,13 @@ class Whole:
         function = entry_function(root, name) if name else None
         return Finder(root, function, lambda offset: source.line_of(start + offset)).values(*lists)
 
-    def between(self, inputs: Sequence[Value], outputs: Sequence[Value]) -> Source:
+    def between(self, inputs: Sequence[Value], outputs: Sequence[Value]) -> Op:
         """Raises RequestError."""
         root, values = self.result.root, [*outputs, *inputs]
         function = (
             function_of(root, values[0]) if values else entry_function(root, self.settings.function)
         )
-        return self.text_of(cut(self.result, function, inputs, outputs))
+        return cut(self.result, function, inputs, outputs)
 
     def text_of(self, root: Op, hidden: Collection[Trace] = ()) -> Source:
         """It shares the document's weights, so it needs no closing."""

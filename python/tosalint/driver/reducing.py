@@ -12,7 +12,7 @@ from tosalint.transforms.reduce.steps import TRACES, Candidate, Reduction
 
 
 class Reducer:
-    def __init__(self, whole: Whole, fails: Callable[[Source], bool]) -> None:
+    def __init__(self, whole: Whole, fails: Callable[[Candidate, Source], bool]) -> None:
         """The whole model is known to fail."""
         self._whole, self._fails = whole, fails
         self._reduction = Reduction(whole.result, self._try)
@@ -22,20 +22,24 @@ class Reducer:
     def _try(self, candidate: Candidate) -> bool:
         text = self._whole.text_of(*candidate)
         if (key := _digest(text)) not in self._answers:
-            self._answers[key] = self._fails(text)
+            self._answers[key] = self._fails(candidate, text)
         return self._answers[key]
 
     def run(self) -> None:
         self._reduction.run()
 
-    def smallest(self) -> Source:
+    @property
+    def best(self) -> Candidate:
         """So far. It may be asked for after `run` was interrupted."""
-        best = self._reduction.best
+        return self._reduction.best
+
+    def smallest(self) -> Source:
+        best = self.best
         return self._whole.text() if best is self._first else self._whole.text_of(*best)
 
     def counts(self) -> tuple[int, int]:
         """The ops of the model and of the smallest so far, without constants and terminators."""
-        return self._count(self._first.root), self._count(self._reduction.best.root)
+        return self._count(self._first.root), self._count(self.best.root)
 
     def _count(self, root: Op) -> int:
         blocks = (
@@ -46,7 +50,7 @@ class Reducer:
 
     def revealed(self) -> list[str]:
         """What the smallest so far still tells about the model, beyond its ops."""
-        best, weights = self._reduction.best, self._reduction.own_weights()
+        best, weights = self.best, self._reduction.own_weights()
         text = self._whole.text_of(*best).text
         return [
             *["weights"] * bool(weights),

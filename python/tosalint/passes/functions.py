@@ -47,20 +47,30 @@ def verify(
     module: Mlir,
     *,
     target: str | None = None,
+    device: str | None = None,
     ignore: Iterable[str] = (),
     rules: Iterable[Rule] = (),
 ) -> Report:
     """Report every error in a module, function or op, using inferred shapes. Changes nothing.
 
     `target` is a name such as "TOSA-1.0+INT", and `ignore` lists the codes to leave out.
+    With a `device` such as "ethos-u55-128", Vela is asked too; that needs a whole module.
     """
     settings, op = checked_settings(target, ignore), operation_of(module)
+    if device is not None:
+        from tosalint.devices.vela import check_name
+
+        settings = settings._replace(device=check_name(device))
     registry = registry_for(settings, rules)
     kind = ModuleDocument if op.name in (MODULE, *RETURN_OF) else OpDocument
     driver = Driver(kind(op, registry), settings)
     found = driver.verify()
     if settings.target:
         found += driver.shown(target_findings(driver.result, settings.target, driver.is_waived))
+    if settings.device and not driver.errors():
+        from tosalint.passes.printed import device_findings
+
+        found += driver.shown(device_findings(module, driver))
     return Report(tuple(found))
 
 

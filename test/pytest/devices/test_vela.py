@@ -4,8 +4,10 @@ import os
 import sys
 
 import pytest
+from torch_mlir import ir
 
 from support import diagnostics, function, summary, tosalint, write
+from tosalint import verify
 from tosalint.devices import vela
 
 U55, U85 = "--device=ethos-u55-128", "--device=ethos-u85-256"
@@ -138,3 +140,11 @@ def test_a_hang(pretend, monkeypatch):
     monkeypatch.setattr(vela, "MOST_SECONDS", 0.5)
     done = tosalint("check", write(FINE), U55)
     assert (done.status, "Vela gave no answer within 0.5 s" in done.err) == (2, True)
+
+
+def test_the_python_function():
+    module = ir.Module.parse(model(reverse("%a", "%x", 1), reverse("%y", "%a", 3)), ir.Context())
+    (found,) = verify(module, device="ethos-u55-128").diagnostics
+    assert (found.code, found.line) == (CODE, 3)
+    with pytest.raises(ValueError, match="ethos-u85-256"):
+        verify(module, device="ethos")

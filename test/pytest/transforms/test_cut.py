@@ -180,3 +180,39 @@ def test_the_parts_of_a_module_compute_what_it_does():
     (c,) = library.run(library.cut(module, [middle]), [y, a]).results
     assert np.array_equal(c, library.run(module, [x, y]).results[0])
     assert str(module) == before
+
+
+def test_a_module_that_upstream_rejects_is_cut_and_reduced():
+    module = ir.Module.parse(LOOP, ir.Context())
+    loop = module.body.operations[0].regions[0].blocks[0].operations[1]
+    wrong = loop.regions[1].blocks[0].operations[0].result
+    wrong.set_type(ir.Type.parse("tensor<3xf32>", module.context))
+    with pytest.raises(ir.MLIRError):
+        module.operation.verify()
+    before = str(module)
+    assert str(library.cut(module)) == before
+    assert kinds(str(library.cut(module, outputs=[wrong]))) == ["const", "add"]
+    small = library.reduce(module, lambda part: "tosa.add" in str(part))
+    assert (kinds(str(small))[-1:], "while" in str(small), str(module)) == (["add"], False, before)
+
+
+def test_a_part_of_a_module_keeps_resources_and_blocks():
+    text = f"""
+func.func private @jump(%x: {T}) -> {T} {{
+  cf.br ^last
+^early:
+  {unary("%b", "exp", "%a")}
+  return %b : {T}
+^last:
+  {unary("%a", "abs", "%x")}
+  cf.br ^early
+}}
+func.func @main() -> {T} {{
+  %w = "tosa.const"() <{{values = dense_resource<w> : {T}}}> : () -> {T}
+  %y = call @jump(%w) : ({T}) -> {T}
+  return %y : {T}
+}}
+{{-# dialect_resources: {{ builtin: {{ w: "0x040000000000803F0000803F" }} }} #-}}"""
+    module = ir.Module.parse(text, ir.Context())
+    part = library.cut(module)
+    assert (part.operation.verify(), str(part)) == (True, str(module))

@@ -13,7 +13,7 @@ def run(options: Namespace) -> int:
     settings = settings_for(options, options.file)
     with open_module(options.file, settings) as (document, driver):
         whole, source = Whole(document, driver), document.piece.source
-        part = whole.between(*whole.named(options.inputs, options.outputs))
+        part = whole.text_of(whole.between(*whole.named(options.inputs, options.outputs)))
         kind = binary_kind(options.output, source)
         write_output(options.output, part_as(part, kind, settings), source.name)
     return 0

@@ -114,7 +114,8 @@ def run(options: Namespace) -> int:
         whole, source = Whole(document, driver), document.piece.source
         _check_output(options.output, source)
         candidates = _Candidates(whole, failure)
-        reducer, status, has_failed = Reducer(whole, candidates.fails), 0, False
+        reducer = Reducer(whole, lambda _, text: candidates.fails(text))
+        status, has_failed = 0, False
         try:
             with _interruptible():
                 candidates.learn()
