@@ -3,7 +3,10 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from mmap import mmap
 from typing import TypeVar
 
 from tosalint.mlir.bundled import Process
@@ -13,6 +16,7 @@ T = TypeVar("T")
 _CRASHES = ("SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", "SIGSEGV", "SIGTRAP")
 _CPU_SLACK = 0.9
 """The kernel counts towards the limit in ticks, and reports the time more exactly."""
+_SUSPECT_BYTES = 512
 _lifelines: dict[int, tuple[int, int]] = {}
 
 
@@ -24,9 +28,27 @@ class EndedError(Exception):
         name = {known.value: known.name for known in signal.Signals}.get(number, f"signal {number}")
         self.number, self.is_crash = number, name in _CRASHES
         self._cause = f"{_cause(name, cpu_seconds)} ({name})"
+        if self.is_crash and (suspect := _suspect()[:].rstrip(b"\0")):
+            self._cause += f" {suspect.decode(errors='ignore')}"
 
     def __str__(self) -> str:
         return self._cause
+
+
+@cache
+def _suspect() -> mmap:
+    """Shared with the children, so it outlasts their crash."""
+    return mmap(-1, _SUSPECT_BYTES)
+
+
+@contextmanager
+def suspecting(text: str) -> Iterator[None]:
+    """The message about a crash in this block ends in the text."""
+    _suspect()[:] = text.encode(errors="replace")[:_SUSPECT_BYTES].ljust(_SUSPECT_BYTES, b"\0")
+    try:
+        yield
+    finally:
+        _suspect()[:] = bytes(_SUSPECT_BYTES)
 
 
 def _limit(name: str) -> int | None:
@@ -53,6 +75,7 @@ def _cause(name: str, cpu_seconds: float) -> str:
 def fork() -> int:
     """As `os.fork`, for a child that ends with its parent. `wait` lets go of it."""
     lifeline, held = os.pipe()
+    _suspect()
     if child := os.fork():
         end_with_me(child, lifeline)
         _lifelines[child] = lifeline, held

@@ -50,11 +50,13 @@ class _Traceback(NamedTuple):
     """Those around the whole traceback, such as a layer's."""
     frames: list[Position]
     """The innermost first."""
+    hidden: list[Position]
+    """The frames that are not the user's Python, such as that of a command's launcher."""
 
 
 def _traceback(location: Mlir) -> _Traceback | None:
     """None unless the location starts at a line of Python that can be read."""
-    found, stack = _Traceback([], []), [location]
+    found, stack = _Traceback([], [], []), [location]
     for _ in range(MOST_PARTS):
         part = concrete(stack.pop())
         match type(part).__name__:
@@ -72,6 +74,8 @@ def _traceback(location: Mlir) -> _Traceback | None:
                     found.frames.append(frame)
                 elif not found.frames:
                     return None
+                else:
+                    found.hidden.append(frame)
         if not stack:
             break
     return found if found.frames else None
@@ -108,7 +112,7 @@ class LiveLocator:
 
     def location(self, op: Op) -> Location:
         location = self._location_of(op)
-        if (found := _traceback(location)) and len(found.frames) > 1:
+        if (found := _traceback(location)) and len(found.frames) + len(found.hidden) > 1:
             return Location([Location(name=name) for name in found.names])
         return plain_location(location)
 

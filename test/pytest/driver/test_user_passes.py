@@ -12,6 +12,7 @@ from tosalint.plugin import module_pass
 PLUGIN = '''
 from __future__ import annotations
 
+import os
 from typing import Literal
 
 from torch_mlir import ir, rewrite
@@ -70,6 +71,18 @@ def complain(module):
 @module_pass("crash")
 def crash(module):
     raise KeyError("lost")
+
+
+@module_pass("abort")
+def abort(module):
+    os.abort()
+
+
+@module_pass("traced")
+def traced(module):
+    (op,) = ir.get_ops_of_type(module, tosa.AbsOp)
+    with ir.loc_tracebacks(), ir.InsertionPoint(op):
+        build.reverse(op.operands[0], axis=3)
 
 
 @module_pass("echo")
@@ -230,3 +243,22 @@ def test_names_that_are_taken():
         module_pass("tosalint-mine")
     with pytest.raises(ValueError, match="as one of upstream's is"):
         passes.pipeline("cse", context=ir.Context(), plugins=[module_pass("cse")(lambda m: None)])
+
+
+def test_a_bare_flag_nests_a_pass_for_any_kind_of_function(opt):
+    done = opt("--tosa-to-linalg", model=MODEL.replace("?", "4"))
+    assert (done.status, "linalg.generic" in done.out) == (0, True), done.err
+
+
+def test_a_crash_names_the_pass():
+    write(PLUGIN, "acme.py")
+    done = process("tosalint-opt", write(MODEL), "--plugin=acme.py", "--to-exp", "--abort")
+    assert done.status == 1
+    assert "(SIGABRT) in the pass 'abort'" in done.err
+
+
+def test_a_traceback_in_a_pass_leaves_out_the_launcher():
+    write(PLUGIN, "acme.py")
+    done = process("tosalint-opt", write(MODEL), "--plugin=acme.py", "--traced")
+    assert re.search(r"acme.py:\d+:\d+: error: .*\[axis-range\]", done.err), done.err
+    assert "made from" not in done.err

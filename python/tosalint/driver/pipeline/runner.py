@@ -19,6 +19,7 @@ from tosalint.driver.settings.values import Settings
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bindings import Mlir
 from tosalint.mlir.bundled import context_like
+from tosalint.mlir.guard import suspecting
 from tosalint.mlir.upstream.passes import run_passes
 from tosalint.syntax.pieces import Piece
 from tosalint.syntax.streaming import read_text
@@ -156,7 +157,8 @@ class _Run:
 
     def _users(self, name: str, work: UserWork) -> bool:
         messages = self._instruments.messages
-        self._driver, found = run_user_pass(name, work.function, self._driver, messages)
+        with suspecting(f"in the pass '{name}'; replace an op's uses before you erase it"):
+            self._driver, found = run_user_pass(name, work.function, self._driver, messages)
         return self._passes(found)
 
     def _edited_text(self) -> Iterable[bytes]:
@@ -222,7 +224,7 @@ class _Run:
         is_generic = (self._output.syntax or self._text.syntax) == "generic"
         printing = {**self._output.printing(), "print_generic_op_form": is_generic}
         dumps = self._instruments.upstream_dumps(name, printing)
-        with self._instruments.timing(name):
+        with self._instruments.timing(name), suspecting(f"in the pass '{name}'"):
             ok, said = run_passes(live.module, pipeline, live.place, self._checks.each_pass, dumps)
         self._driver = Driver(live, self._driver.settings)
         self._instruments.messages += [m for m in said if ok or m.severity != "error"]

@@ -11,7 +11,7 @@ from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.record import Diagnostic, Note
 from tosalint.mlir.bindings import Mlir, ir_of, pass_managers
 from tosalint.mlir.bundled import register_torch_passes
-from tosalint.mlir.upstream.wording import first_error, message_of, notes_of
+from tosalint.mlir.upstream.wording import UNSCHEDULED, first_error, message_of, notes_of
 
 Placer = Callable[[Mlir], Position]
 """Gives the position of a location."""
@@ -78,6 +78,10 @@ def run_passes(
         with hearing(context, place) as messages:
             manager.run(module)
     except ir_of(module).MLIRError:
+        # A pass for any kind of function says so only now, before it has done anything.
+        is_misplaced = any(UNSCHEDULED.match(message.text) for message in messages)
+        if is_misplaced and "(" not in pipeline.partition("{")[0]:
+            return run_passes(module, f"func.func({pipeline})", place, verify, dumps)
         return False, messages
     finally:
         context.emit_error_diagnostics = False
