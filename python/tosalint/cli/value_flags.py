@@ -43,13 +43,17 @@ def add_tolerance_flags(command: ArgumentParser, rule: str = _TOLERANCE) -> None
 def inputs_of(options: Namespace) -> Inputs:
     from tosalint.evaluate.inputs import Inputs
 
+    ranges, arrays = ranges_of(options), numbered_arrays("--input", options.input or ())
+    return Inputs(arrays, ranges, seed=options.seed, fill_elided=options.fill_elided)
+
+
+def ranges_of(options: Namespace) -> dict[int, Range]:
     ranges: dict[int, Range] = {}
     for text in options.input_range or ():
         number, ends = _range(text)
         if ranges.setdefault(number, ends) != ends:
             raise RequestError(f"--input-range gives argument {number} two ranges")
-    arrays = numbered_arrays("--input", options.input or ())
-    return Inputs(arrays, ranges, seed=options.seed, fill_elided=options.fill_elided)
+    return ranges
 
 
 def self_check_of(options: Namespace) -> SelfCheck:
@@ -90,7 +94,9 @@ def numbered_arrays(flag: str, texts: Iterable[str]) -> dict[int, Array]:
             raise RequestError(f"'{path}' has one array; give its number, as in {flag}=0={path}")
         named = stored if isinstance(stored, dict) else {text.partition("=")[0]: stored}
         # `run --all-values` stores the other tensors beside the results.
-        for key in (key for key in named if found or not key.startswith("%")):
+        if not (keys := [key for key in named if found or not key.startswith("%")]):
+            raise RequestError(f"'{path}' has no array under the keys 0, 1, ...")
+        for key in keys:
             if not (number := re.fullmatch(r"(?:%?arg|arr_)?(\d{1,9})", key)):
                 raise RequestError(f"'{path}' has the key '{key}', but needs the keys 0, 1, ...")
             if int(number[1]) in arrays:
@@ -100,10 +106,7 @@ def numbered_arrays(flag: str, texts: Iterable[str]) -> dict[int, Array]:
 
 
 def _load(path: str) -> Array | dict[str, Array]:
-    import zipfile
-    import zlib
     from io import BytesIO
-    from tokenize import TokenError
 
     import numpy as np
 
@@ -120,5 +123,5 @@ def _load(path: str) -> Array | dict[str, Array]:
             return {key: np.asarray(array) for key, array in stored.items()}
     except OSError as error:
         raise RequestError(f"cannot read '{path}': {error.strerror or error}") from None
-    except (ValueError, EOFError, MemoryError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # NumPy, zipfile and each compression have errors of their own
         raise RequestError(f"cannot read '{path}' as NumPy's .npy or .npz: {error}") from None

@@ -58,7 +58,12 @@ def compare_documents(
         Model(driver.result, entry_function(driver.document.root, function))
         for driver in (original, changed)
     )
-    return comparison(compare(theirs, ours, inputs, tolerance), original, changed)
+    verdict = compare(theirs, ours, inputs, tolerance, with_extremes=True)
+    found = comparison(verdict, original, changed)
+    if function is None and len(entry_points(original.document.root)) > 1:
+        note = f"only @{theirs.function.symbol} is compared; name another as the function"
+        return replace(found, notes=(*found.notes, note))
+    return found
 
 
 def with_note(diagnostics: Sequence[Diagnostic], note: Note) -> list[Diagnostic]:
@@ -131,7 +136,7 @@ class Log:
             theirs = self._latest.setdefault(function.symbol, ours)
             if theirs is ours:
                 continue
-            verdict = compare(theirs.model, ours.model, inputs, tolerance)
+            verdict = compare(theirs.model, ours.model, inputs, tolerance, with_extremes=True)
             found = comparison(verdict, theirs.driver, driver)
             if verdict.finding and verdict.finding.code == Code.CANNOT_RUN:
                 culprit = theirs if verdict.is_about_original else ours

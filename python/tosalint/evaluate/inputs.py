@@ -71,7 +71,8 @@ def _merged(name: str, written: Type, shape: Dims) -> Dims:
     dims = written.dims if isinstance(written, TensorType) else ()
     pairs = zip(shape, shape if dims is None else dims, strict=False)
     merged = tuple(dim if size is None else size for size, dim in pairs)
-    if 0 in shape or len(merged) != len(shape) or not (dims is None or fits(merged, dims)):
+    is_empty = 0 in shape and 0 not in (dims or ())
+    if is_empty or len(merged) != len(shape) or not (dims is None or fits(merged, dims)):
         raise RequestError(f"{name} is {written}, but its input has the shape {list(shape)}")
     return merged
 

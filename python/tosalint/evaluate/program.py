@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from tosalint.analysis.findings import Finding, Locator
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Result
@@ -81,7 +83,7 @@ class Program:
     def _filled(self, op: Op) -> Array | None:
         return self._seeded.weight(op, self.inputs.seed) if self.inputs.fill_elided else None
 
-    def arguments(self, seed: int | None = None) -> list[Array]:
+    def arguments(self, seed: int | None = None, is_extreme: bool = False) -> list[Array]:
         """The given ones, and random ones for the rest. Raises StoppedError if one is too large."""
         inputs, made = self.inputs, []
         for value, dims in zip(self.entry.arguments, self._shapes, strict=True):
@@ -89,8 +91,9 @@ class Program:
             if array is None:
                 require_room(self.function, f"argument {value.index} of the shape", dims)
                 chosen = inputs.seed if seed is None else seed
-                array = self._seeded.argument(value, dims, inputs.ranges.get(value.index), chosen)
-            made.append(array)
+                ends = inputs.ranges.get(value.index)
+                array = self._seeded.argument(value, dims, ends, chosen, is_extreme)
+            made.append(np.asarray(array))
         return made
 
     def run(

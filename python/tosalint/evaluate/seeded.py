@@ -1,7 +1,7 @@
 """Random values that suit the ops that read them, and are the same on every machine."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from math import inf, prod, sqrt
 from typing import NamedTuple
@@ -23,7 +23,11 @@ from tosalint.solver.forms import resolve
 
 _WIDE_INTEGERS = (-100, 100)
 """For types of over 16 bits, whose whole range would overflow the first sum."""
+_FAR_INTEGERS, _FAR_FLOATS = (-1000, 1000), (-8.0, 8.0)
+"""Beyond the limits of a byte, and the turns of activations such as ReLU6."""
 _ROOTS = ("tosa.pow", "tosa.rsqrt", "tosa.log", "tosa.reciprocal")
+
+_Draw = Callable[[Sequence[int], Element, Range, Sequence[int]], Array]
 
 
 class _Reader(NamedTuple):
@@ -38,14 +42,35 @@ class Seeded:
         self._analysis = analysis
         self._weights: dict[Op, Array | None] = {}
 
-    def argument(self, value: Value, dims: Sequence[int], ends: Range | None, seed: int) -> Array:
-        element = element_of(value.type)
+    def argument(
+        self, value: Value, dims: Sequence[int], ends: Range | None, seed: int, is_extreme: bool
+    ) -> Array:
+        element, key = element_of(value.type), [seed, value.index]
         assert element is not None
+        draw = _with_ends if is_extreme else uniform
         if ends is not None:
-            return uniform(dims, element, ends, [seed, value.index])
-        ends = limits_of(element) if element.bits <= 16 else _WIDE_INTEGERS
-        ends = (-1.0, 1.0) if dtype_of(element).kind == "f" else ends
-        return self._suited(value, dims, element, ends, [seed, value.index])
+            return draw(dims, element, ends, key)
+        if dtype_of(element).kind == "f":
+            ends = _FAR_FLOATS if is_extreme else (-1.0, 1.0)
+        elif element.bits > 16:
+            ends = _FAR_INTEGERS if is_extreme else _WIDE_INTEGERS
+        ends = self._as_parameter(value, element) or ends or limits_of(element)
+        ends = max(ends[0], limits_of(element)[0]), min(ends[1], limits_of(element)[1])
+        return self._suited(value, dims, element, ends, key, draw)
+
+    def _as_parameter(self, value: Value, element: Element) -> Range | None:
+        """What keeps a zero point legal, and a scale from overflowing or leaving only zeros."""
+        readers = list(self._readers(value))
+        if any(reader.operand.endswith("_zp") for reader in readers) and not element.is_int(8):
+            return 0, 0
+        for _, operand, _, site in readers:
+            if operand == "multiplier":
+                return limits_of(element)[1] // 2, limits_of(element)[1]
+            if operand == "shift" and "multiplier" in site:
+                return site.element("multiplier").bits - 1, site.element("multiplier").bits + 3
+            if operand == "shift":
+                return 0, 3
+        return None
 
     def weight(self, op: Op, seed: int) -> Array | None:
         """For a constant or variable whose data is elided."""
@@ -62,7 +87,7 @@ class Seeded:
             return uniform(dims, element, (0, 0), key)
         readers = list(self._readers(op.results[0]))
         ends = self._sensible(readers, elements.count, element)
-        values = self._suited(op.results[0], dims, element, ends, key)
+        values = self._suited(op.results[0], dims, element, ends, key, uniform)
         is_table = any(reader.operand == "table" for reader in readers)
         return np.sort(values) if is_table else values
 
@@ -94,7 +119,13 @@ class Seeded:
         return op.name in _ROOTS or any(reader.op.name in _ROOTS for reader in later)
 
     def _suited(
-        self, value: Value, dims: Sequence[int], element: Element, ends: Range, key: list[int]
+        self,
+        value: Value,
+        dims: Sequence[int],
+        element: Element,
+        ends: Range,
+        key: list[int],
+        draw: _Draw,
     ) -> Array:
         low, high = ends
         for bounds in self._required_of(value):
@@ -102,7 +133,7 @@ class Seeded:
                 return held(np.arange(prod(dims)).reshape(dims) % (dims or [1])[-1], element)
             most = bounds.high if isinstance(bounds.high, int | float) else inf
             low, high = max(low, 1 if bounds.is_nonzero else bounds.low), min(high, most)
-        return uniform(dims, element, (low, high) if low <= high else ends, key)
+        return draw(dims, element, (low, high) if low <= high else ends, key)
 
     def _required_of(self, value: Value) -> Iterator[Bounds]:
         for _, operand, rule, site in self._readers(value):
@@ -141,6 +172,14 @@ class Seeded:
 def _resource(op: Op) -> Elements | None:
     found = (value for value in op.attributes.values() if isinstance(value, Elements))
     return next((elements for elements in found if elements.is_resource), None)
+
+
+def _with_ends(dims: Sequence[int], element: Element, ends: Range, key: Sequence[int]) -> Array:
+    """Every other integer is at an end of its range, which chance alone would seldom give."""
+    values = np.array(uniform(dims, element, ends, key))
+    if values.dtype.kind != "f":
+        values.flat[::4], values.flat[2::4] = ends
+    return values
 
 
 def uniform(dims: Sequence[int], element: Element, ends: Range, key: Sequence[int]) -> Array:

@@ -7,7 +7,7 @@ import pytest
 from torch_mlir import ir
 
 import tosalint as library
-from support import tensor, tosalint, write
+from support import function, tensor, tosalint, write
 from tosalint.evaluate.comparing import trace
 from values import Fixed
 
@@ -348,3 +348,32 @@ def test_live_modules_are_compared():
     report = library.compare(first, wrong, [np.ones((1, 6, 6, 2))])
     assert report.diagnostics[0].line == channels_last().line("r")
     assert report.deviations[0].largest_error == pytest.approx(np.tanh(1) - np.tanh(0.5), 1e-5)
+
+
+def clamped(element, low, high):
+    written = f"tensor<4x{element}>"
+    limits = f"min_val = {low} : {element}, max_val = {high} : {element}"
+    line = f"%y = tosa.clamp %x {{{limits}}} : ({written}) -> {written}"
+    return function(f"%x: {written}", line, returns=f"%y : {written}")
+
+
+@pytest.mark.parametrize(
+    ("original", "changed"),
+    [
+        (
+            clamped("f32", 0.0, 6.0).replace("4x", "64x"),
+            clamped("f32", 0.0, 60.0).replace("4x", "64x"),
+        ),
+        (clamped("i8", -127, 127), clamped("i8", -128, 127)),
+    ],
+)
+def test_a_difference_that_only_extreme_inputs_show(original, changed):
+    files = write(original, "a.mlir"), write(changed, "b.mlir")
+    done = tosalint("compare", *files)
+    assert (done.status, "only extreme inputs show this" in done.err) == (1, True)
+    assert tosalint("compare", *files, "--input-range=0=-5:5").status == 0
+
+
+def test_it_says_that_other_functions_are_left_out():
+    path = write(clamped("i8", 0, 1) + clamped("i8", 0, 1).replace("@main", "@other"))
+    assert "only @main is compared" in tosalint("compare", path, path).out

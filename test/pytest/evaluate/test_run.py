@@ -9,7 +9,7 @@ import pytest
 from torch_mlir import ir
 
 import tosalint as library
-from support import function, pool, tensor, tosalint, write
+from support import function, pool, process, tensor, tosalint, write
 from tosalint.evaluate import limits
 from tosalint.evaluate.kernels import control
 from tosalint.evaluate.tolerance import Tolerance
@@ -378,3 +378,78 @@ def test_the_function_takes_and_gives_arrays():
     )
     with pytest.raises(TypeError, match="a list"):
         library.run(module, given)
+
+
+@pytest.mark.parametrize(
+    ("name", "operands", "result", "attributes"),
+    [
+        ("negate", [Given([0] * 8, "f32"), *[Given([0], "f32")] * 2], "f32", ""),
+        ("matmul", [*[Given([[[0]]], "i16")] * 2, *[Given([0], "i16")] * 2], "i48", ""),
+        ("mul", [*[Given([0] * 8, "i32")] * 2, Given([0], "i8")], "i32", ""),
+        (
+            "rescale",
+            [Given([0] * 8, "i16"), Given([0], "i32"), Given([0], "i8")] + [Given([0], "i16")] * 2,
+            "i16",
+            "scale32 = true, rounding_mode = #tosa.rounding_mode<SINGLE_ROUND>, "
+            "per_channel = false, input_unsigned = false, output_unsigned = false",
+        ),
+    ],
+)
+def test_a_random_parameter_is_legal_and_leaves_a_signal(name, operands, result, attributes):
+    text, _ = one_op(name, operands, result, attributes)
+    for seed in range(10):
+        done = outcome(text, seed=seed)
+        assert not done.errors
+        assert done.results[0].any()
+
+
+@pytest.mark.parametrize(
+    ("row", "lowest"), [([2, -3], -1), ([-1, 3], -1), ([3, -1], None), ([0, 0], None)]
+)
+def test_an_unsigned_accumulator_must_never_be_negative(row, lowest):
+    operands = [Given([[row]], "i8"), Given([[[1], [1]]], "i8"), zero("i8"), zero("i8")]
+    done = outcome(*one_op("matmul", operands, "ui8"))
+    if lowest is None:
+        assert done.results[0].item() == sum(row)
+    else:
+        assert f"is {lowest}, but must be from 0 to 255" in done.errors[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "element", "values", "exact"),
+    [
+        ("add", "i64", (2**63 - 1, 2), 2**63 + 1),
+        ("sub", "ui64", (1, 2**64 - 1), 2 - 2**64),
+        ("intdiv", "i64", (-(2**63), -1), 2**63),
+        ("abs", "i64", (-(2**63),), 2**63),
+    ],
+)
+def test_64_bits_overflow_at_rank_0_too(name, element, values, exact):
+    text, _ = one_op(name, [Given(value, element) for value in values], element)
+    (error,) = outcome(text, ranges={n: (value, value) for n, value in enumerate(values)}).errors
+    assert f"is {exact}, but must be" in error.message
+
+
+def test_an_archive_that_gives_nothing_is_refused():
+    np.savez("empty.npz")
+    np.savez("locked.npz", np.ones(2))
+    data = bytearray(Path("locked.npz").read_bytes())
+    data[data.find(b"PK\1\2") + 8] |= 1  # the flag for a password
+    Path("locked.npz").write_bytes(data)
+    for name, cause in (("empty", "has no array"), ("locked", "is encrypted")):
+        done = run(doubling(), f"--expect={name}.npz")
+        assert (done.status, cause in done.err) == (2, True)
+
+
+def test_the_limits_of_all_enclosing_control_groups_count(tmp_path):
+    write("0::/job/step\n5:memory:/elsewhere\n3:cpu:/\n", "proc/self/cgroup")
+    write("max\n", "sys/fs/cgroup/job/step/memory.max")
+    write("2000\n", "sys/fs/cgroup/job/memory.max")
+    write("3000\n", "sys/fs/cgroup/memory/memory.limit_in_bytes")
+    assert list(limits.container_limits(tmp_path)) == [2000, 3000]
+
+
+def test_a_limit_on_the_address_space_counts():
+    write(doubling("tensor<70000000xi32>"))
+    done = process("sh", "-c", "ulimit -v 2000000; tosalint run model.mlir")
+    assert (done.status, "memory allows 64,000,000" in done.err) == (1, True), done.err

@@ -76,7 +76,7 @@ class ValueCheck:
         for theirs in entry_points(before.root):
             if ours := functions.get(theirs.symbol):
                 models = Model(before, theirs), Model(after, ours)
-                yield compare(*models, self._inputs, self._tolerance)
+                yield compare(*models, self._inputs, self._tolerance, with_extremes=True)
             elif not is_private(theirs):
                 gone = Finding(after.root, Code.CANNOT_RUN, f"has lost @{theirs.symbol}")
                 yield Verdict("unknown", gone)

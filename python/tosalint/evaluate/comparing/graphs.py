@@ -1,6 +1,7 @@
 """Compares two analysed graphs on shared inputs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
@@ -14,7 +15,7 @@ from tosalint.evaluate.comparing.trace import Output, Trace
 from tosalint.evaluate.comparing.verdict import Verdict, deviation
 from tosalint.evaluate.inputs import Inputs
 from tosalint.evaluate.tolerance import Difference, Tolerance
-from tosalint.graph.arrays import epsilon_of
+from tosalint.graph.arrays import Array, epsilon_of
 from tosalint.graph.types import Element
 
 _MOST_TRIALS = 8
@@ -28,25 +29,25 @@ def compare(
     changed: Model,
     inputs: Inputs | None = None,
     tolerance: Tolerance | None = None,
+    with_extremes: bool = False,
 ) -> Verdict:
     """Raises RequestError if the inputs do not suit the original."""
     try:
-        return _trials(
-            SharedInputs(original, changed, inputs or Inputs()), tolerance or Tolerance()
-        )
+        shared = SharedInputs(original, changed, inputs or Inputs())
+        return _trials(shared, tolerance or Tolerance(), with_extremes)
     except StoppedError as stop:
         return Verdict("unknown", stop.finding, stop.finding.op is not changed.function)
 
 
-def _trials(shared: SharedInputs, tolerance: Tolerance) -> Verdict:
+def _trials(shared: SharedInputs, tolerance: Tolerance, with_extremes: bool) -> Verdict:
     original, seed = shared.original, shared.original.inputs.seed
     if original.analysis.errors:
         return Verdict("unknown", original.analysis.errors[0], is_about_original=True)
     arguments = original.arguments()
     changed = shared.changed(arguments)
 
-    def trial(number: int) -> tuple[Verdict, int]:
-        theirs, ours = shared.for_both(original.arguments(seed + number) if number else arguments)
+    def trial(arguments: list[Array]) -> tuple[Verdict, int]:
+        theirs, ours = shared.for_both(arguments)
         wanted = Trace(original, theirs)
         if wanted.outcome.errors:
             return Verdict("unknown", wanted.outcome.errors[0], is_about_original=True), 0
@@ -54,20 +55,31 @@ def _trials(shared: SharedInputs, tolerance: Tolerance) -> Verdict:
         work = sum(tensor.size + _WORK_OF_AN_OP for tensor in wanted.tensors)
         return verdict._replace(warnings=wanted.outcome.warnings), work
 
-    first, work = trial(0)
+    first, work = trial(arguments)
     # A difference that the results hide may show on other inputs.
     is_open = first.is_hidden or first.caveat
     if shared.are_all_given or not (is_open or first.outcome == "same"):
         return first
-    for number in range(1, min(_MOST_TRIALS, max(_WORK // (work or 1), 3 if is_open else 1))):
-        later = trial(number)[0]
+    count = min(_MOST_TRIALS, max(_WORK // (work or 1), 3 if is_open else 1))
+    for number in range(1, count):
+        later = trial(original.arguments(seed + number))[0]
         if later.outcome == "differs" and later.finding and not (later.is_hidden and is_open):
-            details = [
-                *later.finding.details,
-                f"the random inputs are those of seed {seed + number}",
-            ]
-            return later._replace(finding=later.finding._replace(details=details))
+            return _with_detail(later, f"the random inputs are those of seed {seed + number}")
+    # An absolute tolerance was chosen for values of the usual size.
+    if with_extremes and count > 1 and first.outcome == "same" and tolerance.atol is None:
+        with suppress(StoppedError):  # a narrower argument cannot hold them
+            last = trial(original.arguments(seed, is_extreme=True))[0]
+            if last.outcome == "differs" and not (last.is_hidden or last.warnings):
+                return _with_detail(
+                    last, "only extreme inputs show this; --input-range limits them"
+                )
     return first
+
+
+def _with_detail(verdict: Verdict, detail: str) -> Verdict:
+    assert verdict.finding
+    details = [*verdict.finding.details, detail]
+    return verdict._replace(finding=verdict.finding._replace(details=details))
 
 
 def _noise(*traces: Trace) -> list[Element]:

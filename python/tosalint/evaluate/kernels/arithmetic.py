@@ -12,6 +12,10 @@ from tosalint.graph.types import Element
 REAL, WHOLE, BITS = "f", "iu", "biu"
 
 
+class _Exact(np.ndarray[tuple[()], np.dtype[np.object_]]):
+    """Stays an array at rank 0, where a plain one becomes a Python int that wraps in 64 bits."""
+
+
 def is_real(array: Array) -> bool:
     return array.dtype.kind == "f"
 
@@ -42,7 +46,7 @@ def exact(array: Array, growth: int = 2) -> Array:
         return array
     if (array.itemsize <= 4 and growth <= 2**31) or peak(array) * growth < 2**62:
         return array.astype(np.int64)
-    return array.astype(object)
+    return np.asarray(array).astype(object).view(_Exact if array.ndim == 0 else np.ndarray)
 
 
 def extended(array: Array, bits: int, is_unsigned: bool) -> Array:
@@ -109,11 +113,12 @@ class Accumulator:
         """Each element of the result is a sum of up to `count` products from `a` and `b`."""
         self._call, self._element = call, element
         self._most = limits_of(element)[1]
-        self._may_overflow = False
+        self._may_overflow = self._may_go_negative = False
         self.dtype = np.result_type(a, b, np.float32)
         if not is_real(a):
             bound = peak(a) * peak(b) * count
-            self._may_overflow = bound > self._most
+            self._may_go_negative = not limits_of(element)[0] and min(a.min(), b.min()) < 0
+            self._may_overflow = bound > self._most or self._may_go_negative
             widths = (np.float32, 24), (np.float64, 53), (np.int64, 63)
             self.dtype = np.dtype(next((d for d, bits in widths if bound < 2**bits), object))
         self._is_real = is_real(a)
@@ -122,15 +127,17 @@ class Accumulator:
     def add(self, a: Array, b: Array, where: tuple[slice, ...] = ()) -> None:
         """Add the matrix product of factors in `dtype`, which has the elements of that part."""
         part, half = self._sum[where], a.shape[-1] // 2
-        if (
-            not self._may_overflow
-            or not half
-            or (abs(part) + (abs(a) @ abs(b)).reshape(part.shape)).max() <= self._most
-        ):
+        if not self._may_overflow or not half or self._stays_inside(part, a, b):
             self.add_terms(a @ b, where)
         else:  # every partial sum must fit, and one of these may not
             self.add(a[..., :half], b[..., :half, :], where)
             self.add(a[..., half:], b[..., half:, :], where)
+
+    def _stays_inside(self, part: Array, a: Array, b: Array) -> bool:
+        sizes = (abs(a) @ abs(b)).reshape(part.shape)
+        if self._may_go_negative and ((sizes - (a @ b).reshape(part.shape)) // 2 > part).any():
+            return False
+        return bool((abs(part) + sizes).max() <= self._most)
 
     def add_terms(self, terms: Array, where: tuple[slice, ...] = ()) -> None:
         part = self._sum[where]

@@ -110,8 +110,7 @@ def summed(
     )
     if not terms.is_real:
         step.require("accumulator", between(low_loss, high_gain))
-        total = between(low_loss + low_gain, high_loss + high_gain)
-        return total if element.is_unsigned else total.clipped(*limits_of(element))
+        return between(low_loss + low_gain, high_loss + high_gain).clipped(*limits_of(element))
     source = step.site.element(next(iter(step.site.operand_index)))
     limits = np.finfo(np.float64 if min(source.bits, element.bits) > 32 else np.float32)
     roundings = float(np.prod([float(count[1]) for count in counts.values()])) + 4
