@@ -22,7 +22,7 @@ from tosalint.tuples import NamedTuple
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic
     from tosalint.evaluate.inputs import Inputs
-    from tosalint.ranges.survey import Survey
+    from tosalint.ranges.check import RangeCheck
     from tosalint.rewrite.rewriter import Patch
 
 
@@ -43,7 +43,7 @@ class Driver:
         self.options = Options(document.partial, is_waived=self.is_waived if has_waivers else None)
         self._result: Result | None = None
         self._verdict: _Verdict | None = None
-        self.surveys: list[Survey] | None = None
+        self.range_checks: list[RangeCheck] | None = None
         """Those that `check` has made, if it was asked for ranges and found no error."""
         # A text is changed only when it is written, so all stages can see it in today's form.
         if (dated := document.dated_ops()) is not None and not document.is_old:
@@ -124,10 +124,10 @@ class Driver:
         else:
             unchecked |= OF_TARGETS
         if self.settings.with_ranges and not self.errors():
-            from tosalint.ranges.survey import range_diagnostics, surveys_of
+            from tosalint.ranges.check import check_ranges, range_diagnostics
 
-            self.surveys = surveys_of(self.result, self.settings.function, inputs)
-            found += range_diagnostics(self.surveys, self.document)
+            self.range_checks = check_ranges(self.result, self.settings.function, inputs)
+            found += range_diagnostics(self.range_checks, self.document)
         else:
             unchecked |= OF_RANGES
         if self.settings.device and not self.errors():

@@ -22,12 +22,12 @@ class Bounds:
 
     def _texts(self) -> Iterator[list[str | None]]:
         """First the bounds, and then also what the search for a breaking input has found."""
-        from tosalint.ranges.survey import surveys_of
+        from tosalint.ranges.check import check_ranges
         from tosalint.reports.module_ranges import ModuleRanges
 
-        surveys = surveys_of(self._analysis, None)
+        checks = check_ranges(self._analysis, None)
         for search in (False, True):
-            found = ModuleRanges(surveys, search)
+            found = ModuleRanges(checks, search)
             yield [found.verdict(i) if isinstance(i, Op) else found.range(i) for i in self._numbers]
 
     def lines(self, value: Value) -> Iterator[str]:

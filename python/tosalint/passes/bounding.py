@@ -7,8 +7,8 @@ from tosalint.evaluate.inputs import Arrays, Range
 from tosalint.mlir.bindings import Mlir
 from tosalint.passes.functions import InputShapes, driver_for
 from tosalint.passes.values import given_inputs
+from tosalint.ranges.check import RangeCheck
 from tosalint.ranges.report import RangesReport, report_of
-from tosalint.ranges.survey import Survey
 from tosalint.rules.users.rule import Rule
 
 
@@ -29,5 +29,5 @@ def value_ranges(
     driver = driver_for(module, rules, ignore)
     if errors := driver.errors():
         return RangesReport(tuple(errors))
-    survey = Survey(driver.result, entry_function(driver.document.root, function), given)
-    return report_of(survey, driver.document)
+    check = RangeCheck(driver.result, entry_function(driver.document.root, function), given)
+    return report_of(check, driver.document)

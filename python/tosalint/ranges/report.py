@@ -1,4 +1,4 @@
-"""A survey as plain data, for the command and the Python function."""
+"""A check of ranges as plain data, for the command and the Python function."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,9 +11,9 @@ from tosalint.evaluate.inputs import Range
 from tosalint.graph.arrays import Array, element_of
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import Op
+from tosalint.ranges.check import RangeCheck
 from tosalint.ranges.findings import Verdict
 from tosalint.ranges.known import ELIDED
-from tosalint.ranges.survey import Survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,32 +53,32 @@ def range_flags(ranges: Mapping[int, Range]) -> str:
     return " ".join(f"--input-range={n}={low}:{high}" for n, (low, high) in sorted(ranges.items()))
 
 
-def reason_of(survey: Survey, op: Op, safe: Mapping[int, Range] | None) -> str | None:
-    if op not in survey.ranges.doubts:
+def reason_of(check: RangeCheck, op: Op, safe: Mapping[int, Range] | None) -> str | None:
+    if op not in check.ranges.doubts:
         return None
-    parts, origins = [d.text for d in survey.ranges.doubts[op]], survey.ranges.suspects[op]
+    parts, origins = [d.text for d in check.ranges.doubts[op]], check.ranges.suspects[op]
     if safe:
         parts.append(f"proved with {range_flags({n: safe[n] for n in safe if n in origins})}")
     elif ELIDED in origins:
         parts.append("it depends on data that is elided, or that was not followed")
-    elif not origins.isdisjoint(survey.open):
-        parts.append(f"argument {min(survey.open.keys() & origins)} has no range")
+    elif not origins.isdisjoint(check.open):
+        parts.append(f"argument {min(check.open.keys() & origins)} has no range")
     return "; ".join(parts)
 
 
-def report_of(survey: Survey, locator: Locator) -> RangesReport:
-    (safe, proved), rows = survey.safe_ranges(), []
-    for op in survey.ranges.ops:
-        first, verdict = op.results[0] if op.results else None, survey.verdict(op)
+def report_of(check: RangeCheck, locator: Locator) -> RangesReport:
+    (safe, proved), rows = check.safe_ranges(), []
+    for op in check.ranges.ops:
+        first, verdict = op.results[0] if op.results else None, check.verdict(op)
         if first is None and verdict is None:
             continue
-        found = survey.ranges.intervals.get(first) if first and element_of(first.type) else None
+        found = check.ranges.intervals.get(first) if first and element_of(first.type) else None
         low, high = (
             (end if isfinite(end) else None for end in found.ends) if found else (None, None)
         )
-        reason = reason_of(survey, op, safe if op in proved else None)
-        witness = tuple(survey.witnesses[op].arguments) if verdict == "fails" else None
+        reason = reason_of(check, op, safe if op in proved else None)
+        witness = tuple(check.witnesses[op].arguments) if verdict == "fails" else None
         is_nan, line = bool(found and found.may_be_nan), locator.position(op).line
         rows.append(OpRange(line, op.name, low, high, is_nan, verdict, reason, witness))
-    name = survey.function.symbol or ""
-    return RangesReport(tuple(survey.diagnostics(locator)), name, tuple(rows), safe)
+    name = check.function.symbol or ""
+    return RangesReport(tuple(check.diagnostics(locator)), name, tuple(rows), safe)

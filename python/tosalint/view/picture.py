@@ -67,10 +67,10 @@ class Picture:
         )
         self.graph = graph = Graph(self.shapes, only_surveyed=bool(name))
         self.ranges = None
-        if driver.surveys:
+        if driver.range_checks:
             from tosalint.reports.module_ranges import ModuleRanges
 
-            self.ranges = ModuleRanges(driver.surveys)
+            self.ranges = ModuleRanges(driver.range_checks)
         failed = self.shapes.analysis.failed
         self._ops = sorted(
             (node for node in graph.nodes if node.kind != "argument" and node.op.as_read.end),
@@ -81,7 +81,7 @@ class Picture:
         # A callee has a copy for each shape that it is given, so a place does not tell the op.
         result, self._findings = driver.result, dict[object, list[Finding]]()
         unfit = target_findings(result, driver.settings.target, driver.is_waived)
-        of_ranges = (f for s in driver.surveys or () for f in (*s.errors(), *s.warnings()))
+        of_ranges = (f for c in driver.range_checks or () for f in (*c.errors(), *c.warnings()))
         for finding in reversed([*result.errors, *result.warnings, *unfit, *of_ranges]):
             self._findings.setdefault(_identity(finding.diagnostic(document)), []).append(finding)
         share = _MOST_STEPS // min(len(ranked) or 1, _MOST_OF_LARGE)

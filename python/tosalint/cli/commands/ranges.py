@@ -12,8 +12,8 @@ from tosalint.diagnostics.errors import RequestError, raise_for_errors
 from tosalint.diagnostics.machine import Json, diagnostic_json
 from tosalint.driver.opening import open_module
 from tosalint.evaluate.results import archived
+from tosalint.ranges.check import RangeCheck
 from tosalint.ranges.report import OpRange, RangesReport, report_of, spell_end
-from tosalint.ranges.survey import Survey
 
 _FIELDS = ("line", "op", "min", "max", "may_be_nan", "verdict", "reason")
 _CONSTANTS = ("tosa.const", "tosa.const_shape", "arith.constant")
@@ -68,9 +68,9 @@ def run(options: Namespace) -> int:
         raise_for_errors(driver.errors())
         complain(driver.age())
         function = entry_function(document.root, settings.function)
-        survey = Survey(driver.result, function, inputs)
-        raise_for_errors(driver.shown(survey.analysis.errors))
-        report = report_of(survey, document)
+        check = RangeCheck(driver.result, function, inputs)
+        raise_for_errors(driver.shown(check.analysis.errors))
+        report = report_of(check, document)
     if options.witness is not None:
         _write_witnesses(report, options.witness)
     if options.format == "json":

@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
         driver = Driver(document, settings)
         diagnostics = in_order(driver.check(inputs))
         complain(diagnostics)
-        lacks_ranges = options.ranges and driver.surveys is None
+        lacks_ranges = options.ranges and driver.range_checks is None
         picture = Picture(document, driver, diagnostics, options.line)
         is_unreadable = any(found.code in UNREADABLE for found in diagnostics)
         if is_unreadable and not any(node.op.name for node in picture.scene.nodes):

@@ -28,7 +28,7 @@ _MOST_BITS = 16
 """Any value of an integer type up to this width is a fair input."""
 
 
-class Survey:
+class RangeCheck:
     def __init__(self, analysis: Result, function: Op, inputs: Inputs | None = None) -> None:
         """`analysis` is of the whole graph. With errors, no op fails. Raises RequestError."""
         inputs = inputs or Inputs()
@@ -113,16 +113,16 @@ class Survey:
         return [diagnostic for _, diagnostic in sorted(found, key=lambda pair: pair[0].number)]
 
 
-def surveys_of(
+def check_ranges(
     analysis: Result, function: str | None, inputs: Inputs | None = None
-) -> list[Survey]:
+) -> list[RangeCheck]:
     """Of the function that is named or that the inputs are for, or else of each entry point."""
     root = analysis.root
     is_for_one = function is not None or bool(inputs and (inputs.arrays or inputs.ranges))
     functions = [entry_function(root, function)] if is_for_one else entry_points(root)
-    return [Survey(analysis, entry, inputs) for entry in functions]
+    return [RangeCheck(analysis, entry, inputs) for entry in functions]
 
 
-def range_diagnostics(surveys: Iterable[Survey], locator: Locator) -> list[Diagnostic]:
-    found = (d for survey in surveys for d in survey.diagnostics(locator))
+def range_diagnostics(checks: Iterable[RangeCheck], locator: Locator) -> list[Diagnostic]:
+    found = (d for check in checks for d in check.diagnostics(locator))
     return [*{(d.line, d.column, d.code): d for d in found}.values()]
