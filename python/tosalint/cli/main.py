@@ -66,6 +66,10 @@ def _check(command: Parser) -> None:
     command.add_argument("-j", "--jobs", metavar="N", type=int, help="default: one for each core")
     ranges = "also look for inputs that overflow, dead values and wrong zero points"
     command.add_argument("--ranges", action="store_true", help=ranges)
+    ends = "the values that an argument can take, both ends included; it implies --ranges"
+    command.add_argument(
+        "--input-range", dest="checked_range", metavar="ARG=LO:HI", action="append", help=ends
+    )
     _target(command, "also check that this target allows the model")
     _device(command, "also ask Arm's compiler Vela whether this device runs each op")
 

@@ -28,6 +28,11 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         from tosalint.analysis.entry import parse_input_shapes
 
         shapes = parse_input_shapes(options.assumed_shape)
+    ranges = None
+    if flags.get("checked_range"):
+        from tosalint.cli.value_flags import numbered_ranges
+
+        ranges = numbered_ranges(options.checked_range)
     if (device := flags.get("device")) is not None:
         from tosalint.devices.vela import check_name
 
@@ -45,6 +50,7 @@ def with_flags(stored: Settings, options: Namespace) -> Settings:
         vela_flags=tuple(flags.get("vela_flag") or ()),
         function=flags.get("function"),
         expectations=flags.get("expectations"),
-        with_ranges=bool(flags.get("ranges")),
+        with_ranges=bool(flags.get("ranges") or ranges),
+        input_ranges=ranges,
         padding=flags.get("stride_padding"),
     )

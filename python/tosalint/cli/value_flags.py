@@ -43,13 +43,14 @@ def add_tolerance_flags(command: ArgumentParser, rule: str = _TOLERANCE) -> None
 def inputs_of(options: Namespace) -> Inputs:
     from tosalint.evaluate.inputs import Inputs
 
-    ranges, arrays = ranges_of(options), numbered_arrays("--input", options.input or ())
+    ranges = numbered_ranges(options.input_range or ())
+    arrays = numbered_arrays("--input", options.input or ())
     return Inputs(arrays, ranges, seed=options.seed, fill_elided=options.fill_elided)
 
 
-def ranges_of(options: Namespace) -> dict[int, Range]:
+def numbered_ranges(texts: Iterable[str]) -> dict[int, Range]:
     ranges: dict[int, Range] = {}
-    for text in options.input_range or ():
+    for text in texts:
         number, ends = _range(text)
         if ranges.setdefault(number, ends) != ends:
             raise RequestError(f"--input-range gives argument {number} two ranges")

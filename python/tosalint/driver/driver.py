@@ -124,8 +124,10 @@ class Driver:
         else:
             unchecked |= OF_TARGETS
         if self.settings.with_ranges and not self.errors():
+            from tosalint.evaluate.inputs import Inputs
             from tosalint.ranges.check import check_ranges, range_diagnostics
 
+            inputs = inputs or Inputs(ranges=self.settings.input_ranges or {})
             self.range_checks = check_ranges(self.result, self.settings.function, inputs)
             found += range_diagnostics(self.range_checks, self.document)
         else:

@@ -234,3 +234,11 @@ def test_a_zero_point_passes_through_a_call_and_a_reverse(read, wanted):
 )
 def test_a_range_must_suit_its_argument(flag):
     assert tosalint("ranges", write(function(f"%x: {I8}", WIDE)), flag).status == 2
+
+
+def test_check_takes_the_ranges_of_arguments():
+    text = function(f"%x: {I32}", binary("%y", "add", "%x", "%x"), returns=f"%y : {I32}")
+    assert codes(text, "--input-range=0=0:1000") == []
+    assert codes(text, f"--input-range=0=0:{TOP}") == ["undefined-result"]
+    done = tosalint("check", write(text), write(text, "other.mlir"), "--input-range=1=0:1")
+    assert (done.status, done.out.count("there is no argument 1")) == (2, 2)

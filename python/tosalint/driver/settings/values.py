@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     device: str | None = None
     vela_flags: tuple[str, ...] = ()
     with_ranges: bool = False
+    input_ranges: Mapping[int, tuple[float, float]] | None = None
     expectations: str | None = None
     """How `check` heeds `expected-*` comments: "all" or "only-expected"."""
 
