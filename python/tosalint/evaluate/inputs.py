@@ -29,6 +29,8 @@ class Inputs(NamedTuple):
     shapes: Mapping[int, Dims] = {}
     seed: int = 0
     fill_elided: bool = False
+    is_extreme: bool = False
+    """Random values go further, and open sizes are above the least and unlike each other."""
 
 
 def by_number(name: str, given: Arrays | None) -> dict[int, Array]:

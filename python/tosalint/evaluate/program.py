@@ -1,6 +1,7 @@
 """A function that has been checked with the shapes of its inputs, and can run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ from tosalint.solver.solver import Solver
 
 _SIZES_TO_TRY = (*range(2, 4097), 1)
 """A size of 1 comes last, as it hides a wrong broadcast or layout."""
+_EXTREME_RANKS = (3, 4, 5)
+"""At its least size a window is placed only once, whatever its stride."""
 
 
 class Outcome(NamedTuple):
@@ -55,7 +58,8 @@ class Program:
         """Of the function alone, with the shapes of its arguments."""
         frame = next(found for found in self.analysis.roots if found.owner is function)
         if not self.analysis.errors and any(None in (dims or ()) for dims in shapes):
-            shapes = [self._settled(n, fact) for n, fact in enumerate(frame.arguments)]
+            ranks = cycle(_EXTREME_RANKS) if self.inputs.is_extreme else repeat(1)
+            shapes = [self._settled(n, fact, ranks) for n, fact in enumerate(frame.arguments)]
             self.analysis = self._analysed(analysis, shapes)
         self._shapes = [tuple(dim or 0 for dim in dims or ()) for dims in shapes]
         self._seeded = Seeded(self.analysis)
@@ -71,11 +75,11 @@ class Program:
         options = analysis.options._replace(entries={self.function: facts}, memo=None)
         return analyse(analysis.root, analysis.registry, options)
 
-    def _settled(self, number: int, fact: Fact) -> Dims:
+    def _settled(self, number: int, fact: Fact, ranks: Iterator[int]) -> Dims:
         """The dims of an argument, with a small legal size for each that is still open."""
         solver, sizes = self.analysis.solver, sizes_in(fact) if isinstance(fact, Tensor) else ()
         solver.begin(self.function)
-        dims = tuple(_small_size(solver, size) for size in sizes)
+        dims = tuple(_small_size(solver, size, ranks) for size in sizes)
         if None in dims:
             raise RequestError(f"argument {number} has a dynamic size; give it an input or a shape")
         return dims
@@ -83,7 +87,7 @@ class Program:
     def _filled(self, op: Op) -> Array | None:
         return self._seeded.weight(op, self.inputs.seed) if self.inputs.fill_elided else None
 
-    def arguments(self, seed: int | None = None, is_extreme: bool = False) -> list[Array]:
+    def arguments(self, seed: int | None = None) -> list[Array]:
         """The given ones, and random ones for the rest. Raises StoppedError if one is too large."""
         inputs, made = self.inputs, []
         for value, dims in zip(self.entry.arguments, self._shapes, strict=True):
@@ -92,7 +96,7 @@ class Program:
                 require_room(self.function, f"argument {value.index} of the shape", dims)
                 chosen = inputs.seed if seed is None else seed
                 ends = inputs.ranges.get(value.index)
-                array = self._seeded.argument(value, dims, ends, chosen, is_extreme)
+                array = self._seeded.argument(value, dims, ends, chosen, inputs.is_extreme)
             made.append(np.asarray(array))
         return made
 
@@ -120,12 +124,17 @@ class Program:
                     require_room(value.owner, "result", [d or 1 for d in static_part(fact) or ()])
 
 
-def _small_size(solver: Solver, size: Size) -> int | None:
+def _small_size(solver: Solver, size: Size, ranks: Iterator[int]) -> int | None:
+    """If it is open, the next rank says which of the legal sizes it gets; 1 is the first."""
     if isinstance(size := resolve(size), int):
         return size
-    for candidate in _SIZES_TO_TRY:
-        mark = solver.trail.mark()
-        if solver.equal(size, candidate):
-            return candidate
+
+    def is_legal(candidate: int) -> bool:
+        mark, holds = solver.trail.mark(), solver.equal(size, candidate)
         solver.trail.rollback(mark)
-    return None
+        return holds
+
+    if not (legal := list(islice(filter(is_legal, _SIZES_TO_TRY), next(ranks)))):
+        return None
+    solver.equal(size, max(legal))
+    return max(legal)

@@ -7,7 +7,7 @@ import pytest
 from torch_mlir import ir
 
 import tosalint as library
-from support import function, tensor, tosalint, write
+from support import function, pool, tensor, tosalint, write
 from tosalint.evaluate.comparing import trace
 from values import Fixed
 
@@ -377,3 +377,16 @@ def test_a_difference_that_only_extreme_inputs_show(original, changed):
 def test_it_says_that_other_functions_are_left_out():
     path = write(clamped("i8", 0, 1) + clamped("i8", 0, 1).replace("@main", "@other"))
     assert "only @main is compared" in tosalint("compare", path, path).out
+
+
+def test_dynamic_sizes_are_also_tried_above_the_least():
+    image = "tensor<1x?x?x1xf32>"
+    files = [
+        write(
+            function(f"%x: {image}", pool("%x", "%y", stride=stride), returns=f"%y : {image}"),
+            f"{stride}.mlir",
+        )
+        for stride in (2, 1)
+    ]
+    done = tosalint("compare", *files)
+    assert (done.status, "has the shape [1, 5, 7, 1], not [1, 3, 4, 1]" in done.err) == (1, True)

@@ -43,7 +43,8 @@ def _summary(value: Value, array: Array) -> str:
 def _lines(program: Program, arguments: Sequence[Array], results: Sequence[Array]) -> Iterator[str]:
     for number, (value, array) in enumerate(zip(program.entry.arguments, arguments, strict=True)):
         if number not in program.inputs.arrays:
-            yield f"argument {number} is random: {_summary(value, array)}"
+            only = f", {_spell(array.item())}" if array.size == 1 else ""
+            yield f"argument {number} is random: {_summary(value, array)}{only}"
     for number, (value, array) in enumerate(zip(program.returned, results, strict=True)):
         yield f"result {number}: {_summary(value, array)}"
         first = map(_spell, array.flat[:_MOST_SHOWN].tolist())

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from tosalint.analysis.findings import Finding, Remark
 from tosalint.diagnostics.codes import Code
+from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.text import counted
 from tosalint.evaluate.call import StoppedError
 from tosalint.evaluate.comparing.blame import Blame, Pair, hidden_difference
@@ -32,17 +33,27 @@ def compare(
     with_extremes: bool = False,
 ) -> Verdict:
     """Raises RequestError if the inputs do not suit the original."""
+    inputs, tolerance = inputs or Inputs(), tolerance or Tolerance()
     try:
-        shared = SharedInputs(original, changed, inputs or Inputs())
-        return _trials(shared, tolerance or Tolerance(), with_extremes)
+        verdict, could_go_on = _trials(SharedInputs(original, changed, inputs), tolerance)
     except StoppedError as stop:
         return Verdict("unknown", stop.finding, stop.finding.op is not changed.function)
+    # An absolute tolerance was chosen for values of the usual size.
+    if with_extremes and could_go_on and verdict.outcome == "same" and tolerance.atol is None:
+        with suppress(StoppedError, RequestError):  # a narrower argument may not hold them
+            shared = SharedInputs(original, changed, inputs._replace(is_extreme=True))
+            last = _trials(shared, tolerance)[0]
+            if last.outcome == "differs" and not (last.is_hidden or last.warnings):
+                limits = "--input-range and --input-shape limit them"
+                return _with_detail(last, f"only extreme inputs show this; {limits}")
+    return verdict
 
 
-def _trials(shared: SharedInputs, tolerance: Tolerance, with_extremes: bool) -> Verdict:
+def _trials(shared: SharedInputs, tolerance: Tolerance) -> tuple[Verdict, bool]:
+    """Also whether the model is small enough for further random inputs."""
     original, seed = shared.original, shared.original.inputs.seed
     if original.analysis.errors:
-        return Verdict("unknown", original.analysis.errors[0], is_about_original=True)
+        return Verdict("unknown", original.analysis.errors[0], is_about_original=True), False
     arguments = original.arguments()
     changed = shared.changed(arguments)
 
@@ -58,22 +69,15 @@ def _trials(shared: SharedInputs, tolerance: Tolerance, with_extremes: bool) -> 
     first, work = trial(arguments)
     # A difference that the results hide may show on other inputs.
     is_open = first.is_hidden or first.caveat
-    if shared.are_all_given or not (is_open or first.outcome == "same"):
-        return first
+    is_last = shared.are_all_given or original.inputs.is_extreme
+    if is_last or not (is_open or first.outcome == "same"):
+        return first, False
     count = min(_MOST_TRIALS, max(_WORK // (work or 1), 3 if is_open else 1))
     for number in range(1, count):
         later = trial(original.arguments(seed + number))[0]
         if later.outcome == "differs" and later.finding and not (later.is_hidden and is_open):
-            return _with_detail(later, f"the random inputs are those of seed {seed + number}")
-    # An absolute tolerance was chosen for values of the usual size.
-    if with_extremes and count > 1 and first.outcome == "same" and tolerance.atol is None:
-        with suppress(StoppedError):  # a narrower argument cannot hold them
-            last = trial(original.arguments(seed, is_extreme=True))[0]
-            if last.outcome == "differs" and not (last.is_hidden or last.warnings):
-                return _with_detail(
-                    last, "only extreme inputs show this; --input-range limits them"
-                )
-    return first
+            return _with_detail(later, f"the random inputs are those of seed {seed + number}"), True
+    return first, count > 1
 
 
 def _with_detail(verdict: Verdict, detail: str) -> Verdict:
