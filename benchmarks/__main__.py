@@ -14,7 +14,6 @@ def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="only rows with one of these in table or name")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work of each row")
-    parser.add_argument("--runs", type=int, default=9, help="the most runs for one figure")
     options = parser.parse_args()
     if not shutil.which("time"):
         sys.exit("GNU time is not installed")
@@ -28,9 +27,7 @@ def main():
             if any(word in name for word in options.words or [""]):
                 print(name, file=sys.stderr)
                 try:
-                    lines.append(
-                        cells(row, max(1, round(row.amount * options.scale)), options.runs)
-                    )
+                    lines.append(cells(row, max(1, round(row.amount * options.scale))))
                 except RowError as error:
                     failures.append(f"{name}: {error}")
         print_table(title, lines)

@@ -33,16 +33,17 @@ def with_bindings():
     from torch_mlir.dialects import tosa
 
     def const(array):
-        return tosa.ConstOp(ir.DenseElementsAttr.get(array)).result
+        return tosa.const(ir.DenseElementsAttr.get(array))
 
     f32, zero = ir.F32Type.get(), const(np.zeros(1, np.float32))
 
     def block(x, weight, bias, dilation, most):
         pad, result = dilation * (weight.shape[1] // 2), tensor(*x.type.shape[:3], len(bias))
         operands = x, const(weight), const(bias), zero, zero
-        y = tosa.Conv2DOp(result, *operands, [pad] * 4, [1, 1], [dilation] * 2, f32).result
-        y = tosa.ClampOp(result, y, ir.FloatAttr.get(f32, 0), ir.FloatAttr.get(f32, most)).result
-        return tosa.AddOp(result, y, tosa.SigmoidOp(result, y).result).result
+        window = map(ir.DenseI64ArrayAttr.get, ([pad] * 4, [1, 1], [dilation] * 2))
+        y = tosa.conv2d(result, *operands, *window, ir.TypeAttr.get(f32))
+        y = tosa.clamp(result, y, ir.FloatAttr.get(f32, 0), ir.FloatAttr.get(f32, most))
+        return tosa.add(result, y, tosa.sigmoid(result, y))
 
     return block
 

@@ -139,7 +139,7 @@ def export(ops, *, seed=0, dynamic=False, weights=False):
     layers = Layers([size(1), 3, size(32), size(32)], seed=seed, elided=not weights)
     x = layers.argument
     while layers.ops < ops:
-        x = _stage(layers, x, 32 if weights else 4096, not dynamic)
+        x = _stage(layers, x, 32 if weights else 8192, not dynamic)
     return layers.finish(x)
 
 

@@ -91,41 +91,41 @@ ADD, JOIN = "tosa.add %x, %a#", "tosa.concat %x, %a# {axis = 1 : i32}"
 OLD_RESHAPE = '"tosa.reshape"(%x) {new_shape = [1, 7, 7, 8]}'
 WAIVER = " // tosalint: ignore[stride-remainder]"
 WORK = [  # what there is more of, the commands, their status, the smaller amount, and the model
-    ("transformer layers", ["check", "target", "shapes", "sizes"], 0, 50, transformer),
+    ("transformer layers", ["check", "target", "shapes", "sizes"], 0, 30, transformer),
     ("transformer layers", ["resize --input-shape=0=2x16x64"], 0, 10, transformer),
     ("transformer layers", ["view -o out.dot"], 0, 25, transformer),
-    ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 1000, dynamic),
-    ("dynamic ops", ["specialize --input-shape=0=1x3x32x32"], 0, 1000, dynamic),
+    ("dynamic ops", ["check", "sizes", "shapes", "target"], 0, 600, dynamic),
+    ("dynamic ops", ["specialize --input-shape=0=1x3x32x32"], 0, 600, dynamic),
     ("windows", ["resize --input-shape=0=1x9x9x8"], 0, 500, lambda n: chain(n, SAME, FIXED)),
-    ("layers in a row", ["simplify -o out.mlir"], 0, 30, partial(branches, in_a_row=True)),
-    ("layers on one tensor", ["simplify -o out.mlir"], 0, 30, branches),
+    ("layers in a row", ["simplify -o out.mlir"], 0, 20, partial(branches, in_a_row=True)),
+    ("layers on one tensor", ["simplify -o out.mlir"], 0, 20, branches),
     ("ops in a log", ["compare"], 0, 1000, dumps),
     ("ops in a log with a fault", ["compare"], 1, 1000, lambda n: dumps(n, "cos")),
-    ("private functions", [f"specialize {SHAPE}", "shapes", "target"], 0, 200, functions),
-    ("private functions", ["view -o out.dot"], 0, 200, functions),
+    ("private functions", [f"specialize {SHAPE}", "shapes", "target"], 0, 100, functions),
+    ("private functions", ["view -o out.dot"], 0, 100, functions),
     (
         "private functions",
         ["resize --input-shape=0=2x9x9x8"],
         0,
-        200,
+        100,
         lambda n: functions(n, written=FIXED),
     ),
-    ("public functions", ["sizes", "check"], 0, 200, lambda n: functions(n, "public")),
-    ("unknown callees", ["check"], 1, 200, lambda n: functions(n, called="model.f")),
-    ("added arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, ADD)),
-    ("joined arguments", ["check", "sizes", "shapes"], 0, 200, lambda n: arguments(n, JOIN)),
+    ("public functions", ["sizes", "check"], 0, 100, lambda n: functions(n, "public")),
+    ("unknown callees", ["check"], 1, 100, lambda n: functions(n, called="model.f")),
+    ("added arguments", ["check", "sizes", "shapes"], 0, 100, lambda n: arguments(n, ADD)),
+    ("joined arguments", ["check", "sizes", "shapes"], 0, 100, lambda n: arguments(n, JOIN)),
     (
         "joined tensors",
         ["check", "shapes"],
         0,
-        200,
+        100,
         lambda n: arguments(n, "tensor.concat dim(1) %x, %a#"),
     ),
-    ("operands of a concat", ["check", "sizes", "shapes"], 0, 200, wide_concat),
+    ("operands of a concat", ["check", "sizes", "shapes"], 0, 1000, wide_concat),
     ("sums of shapes", ["check", "shapes"], 0, 200, lambda n: folded_shapes(n, "tosa.add_shape")),
     ("products of shapes", ["check"], 0, 200, lambda n: folded_shapes(n, "tosa.mul_shape")),
-    ("errors", ["check", "check --format=sarif", "view -o out.dot"], 1, 1000, remainders),
-    ("repairs", ["fix -o out.mlir", "fix --diff"], 0, 500, remainders),
+    ("errors", ["check", "check --format=sarif", "view -o out.dot"], 1, 500, remainders),
+    ("repairs", ["fix -o out.mlir", "fix --diff"], 0, 300, remainders),
     ("repairs of inferred sizes", ["fix -o out.mlir"], 0, 100, repairs_in_a_row),
     (
         "waivers",
@@ -138,7 +138,7 @@ WORK = [  # what there is more of, the commands, their status, the smaller amoun
         "f64 ops",
         ["fix --target=TOSA-1.0+FP -o out.mlir"],
         0,
-        1000,
+        300,
         lambda n: with_tosa(n).replace("f32", "f64"),
     ),
     (
@@ -169,6 +169,7 @@ def _row(kind, command, status, amount, model):
         f"tosalint {command} model{suffix or '.mlir'}",
         status=status,
         prepare=suffix and f"tosalint fix model.mlir -o model{suffix}",
+        most_runs=1,
     )
 
 
@@ -180,5 +181,6 @@ ROWS.append(
         lambda megabytes: branches(1, round(170 * sqrt(megabytes))),
         "tosalint simplify model.mlir -o out.mlir",
         most_megabytes=400,
+        most_runs=1,
     )
 )

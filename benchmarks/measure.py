@@ -48,6 +48,7 @@ class Row:
     counts_ops: bool = False
     """Whether to show how many ops are left in out.mlir."""
     most_megabytes: float = float("inf")
+    most_runs: int = 9
 
     def name(self, amount):
         label = self.label or re.sub(r"^tosalint | model\.\w+| -o out\.mlir\b", "", self.command)
@@ -68,7 +69,7 @@ def _run(command, status, folder, amount):
     return Cost(seconds, int(done.stderr.split()[-1]) / 1024)
 
 
-def _measure(row, amount, runs):
+def _measure(row, amount):
     """tosalint's cost and the text of its cell, and then the peer's."""
     commands = [(row.command, row.status)]
     # LLVM's tools are the only peers that pip does not install.
@@ -82,7 +83,7 @@ def _measure(row, amount, runs):
         if row.prepare:
             _run(row.prepare, 0, folder, amount)
         end, written = time.perf_counter() + _ENOUGH_SECONDS, Path(folder, "out.mlir")
-        for _ in range(runs):
+        for _ in range(row.most_runs):
             # The peer goes first, so that tosalint can be held to the peer's results.
             for command, status in reversed(commands):
                 written.unlink(missing_ok=True)
@@ -97,11 +98,11 @@ def _measure(row, amount, runs):
         yield cost, f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB{left.get(command, '')}"
 
 
-def cells(row, amount, runs):
+def cells(row, amount):
     """A line of a table, as pairs of a heading and a text."""
     line, costs = [("work", row.name(amount))], []
     for heading, size in (("tosalint", amount), ("at ten times the work", 10 * amount)):
-        (cost, text), *peer = _measure(row, size, runs)
+        (cost, text), *peer = _measure(row, size)
         if cost.megabytes > row.most_megabytes:
             raise RowError(f"it took {text}, and {row.most_megabytes} MB is the limit")
         costs.append(cost)
