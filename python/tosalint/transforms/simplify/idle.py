@@ -2,14 +2,15 @@
 
 from math import inf
 
-from tosalint.graph.arrays import limits_of
+from tosalint.graph.arrays import element_of, limits_of
 from tosalint.graph.attributes import Elements, Enumerator, Number
 from tosalint.graph.numbers import Scalar
-from tosalint.graph.ops import CAST, Op, Value
+from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value
 from tosalint.graph.types import TensorType, dims_of
 from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.transforms.simplify.data import may_widen, only_number, static_dims
 
+UNUSED = "removed what is not used"
 _REDUCTIONS = [f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum")]
 _NEUTRAL = {
     "tosa.add": 0, "tosa.sub": 0, "tosa.mul": 1, "tosa.intdiv": 1, "tosa.bitwise_or": 0,
@@ -38,9 +39,17 @@ def number(op: Op, name: str) -> Scalar:
     return found.value
 
 
-@pattern("tosa.identity", "tosa.cast", CAST)
+@pattern("tosa.identity", "tosa.cast", CAST, UNREALIZED_CAST)
 def drop_copy(op: Op, rewriter: Rewriter) -> None:
-    bypass(op, rewriter, op.operands[0])
+    if len(op.operands) == len(op.results) == 1:
+        bypass(op, rewriter, op.operands[0])
+
+
+@pattern("tosa.variable_read")
+def drop_unused_read(op: Op, rewriter: Rewriter) -> None:
+    if not rewriter.uses(op.results[0]):
+        rewriter.note(UNUSED, op)
+        rewriter.erase(op)
 
 
 @pattern("tosa.reshape", "tosa.slice", "tosa.pad", "tosa.tile", "tosa.concat")
@@ -65,6 +74,10 @@ def drop_transpose_in_order(op: Op, rewriter: Rewriter) -> None:
 
 @pattern("tosa.reverse", *_REDUCTIONS)
 def drop_along_one_element(op: Op, rewriter: Rewriter) -> None:
+    """A logical reduction turns wider integers into 0 and 1."""
+    element = element_of(op.operands[0].type)
+    if op.name.endswith(("all", "any")) and not (element and element.bits == 1):
+        return
     if (dims := dims_of(op.operands[0].type)) and dims[int(number(op, "axis"))] == 1:
         bypass(op, rewriter, op.operands[0])
 
@@ -97,7 +110,8 @@ def drop_endless_clamp(op: Op, rewriter: Rewriter) -> None:
 
 @pattern("tosa.select")
 def drop_decided_select(op: Op, rewriter: Rewriter) -> None:
-    if (condition := only_number(op.operands[0])) is not None and static_dims(op.results[0]):
+    condition = only_number(op.operands[0])
+    if condition is not None and static_dims(op.results[0]) is not None:
         bypass(op, rewriter, op.operands[1 if condition else 2])
 
 
@@ -130,6 +144,7 @@ def _ends(op: Op) -> tuple[Scalar, Scalar] | None:
 
 PATTERNS = (
     drop_copy,
+    drop_unused_read,
     drop_same_size,
     drop_transpose_in_order,
     drop_along_one_element,

@@ -51,7 +51,7 @@ def simplify(model: Checked, exact: bool, check: SelfCheck) -> SimplifyReport:
 def _simplified(result: Result, exact: bool) -> Patch:
     rewriter = Rewriter(result.root, result.registry, result.failed)
     for op in rewriter.erase_dead():
-        rewriter.note("removed what is not used", op)
+        rewriter.note(idle.UNUSED, op)
     edits = -1
     while edits < rewriter.edits:
         edits = rewriter.edits

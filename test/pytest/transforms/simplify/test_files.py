@@ -87,3 +87,15 @@ def test_a_model_with_an_error_is_refused():
 def test_the_pass():
     done = tosalint_opt(write(with_turned("dense<2.0>")), "--tosalint-simplify=exact=true")
     assert ops_of(done.out) == ["add", "maximum"]
+
+
+def test_idle_casts_and_unused_reads_of_a_variable_go():
+    text = f"tosa.variable @v = dense<1.0> : {WIDE}\n" + function(
+        f"%x: {WIDE}",
+        *(f"{name} = tosa.variable_read @v : {WIDE}" for name in ("%unused", "%old")),
+        f"%new = builtin.unrealized_conversion_cast %x : {WIDE} to {WIDE}",
+        f"tosa.variable_write @v, %new : {WIDE}",
+        returns=f"%old : {WIDE}",
+    )
+    done = tosalint("simplify", write(text), "-o", "-")
+    assert (ops_of(done.out), "cast" in done.out, "agree" in done.err) == (["variable_read"], 0, 1)

@@ -94,3 +94,11 @@ def test_what_is_left(name):
     odd[0, :3] = np.inf, -np.inf, np.nan
     inputs = [odd] if argument == F else []
     assert simplified(model(body, argument), inputs=inputs) == left.split()
+
+
+def test_a_logical_reduction_of_wider_integers_stays():
+    assert simplified(model(lambda x: b.reduce_any(x, axis=0), "1x4xi32")) == ["reduce_any"]
+
+
+def test_a_decided_select_of_scalars_goes():
+    assert simplified(model(lambda x, y: b.select(np.array(True), x, y), "f32", "f32")) == []
