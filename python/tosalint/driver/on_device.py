@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tosalint.analysis.entry import InputShapes, entry_function, entry_points
 from tosalint.analysis.findings import Finding
+from tosalint.analysis.symbols import functions_in
 from tosalint.analysis.walker import analyse
 from tosalint.devices import vela
 from tosalint.devices.placement import Placement
@@ -15,13 +16,14 @@ from tosalint.driver.documents.document import Document
 from tosalint.driver.documents.text import TextDocument
 from tosalint.driver.settings.values import Settings
 from tosalint.formats.serializing import to_flatbuffer
-from tosalint.graph.ops import Op
+from tosalint.graph.ops import MODULE, Op
 from tosalint.graph.types import TensorType
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.syntax.printer import Printer
 from tosalint.syntax.pruning import resources_of
 from tosalint.transforms.checked import Checked
 from tosalint.transforms.cut.between import cut
+from tosalint.transforms.cut.part import has_plain_body
 from tosalint.transforms.reduce.stand_ins import ONES, data_in, replace_data
 from tosalint.transforms.serializable import serializable
 from tosalint.transforms.specialize import assume
@@ -52,6 +54,9 @@ class OnDevice:
         trial = self._model.trial()
         raise_for_errors(assume(trial, shapes, name, None))
         function = entry_function(trial.result.root, name)
+        if not has_plain_body(function):
+            message = f"has several blocks, but {self._device} runs only one"
+            return Verdict([Finding(function, Code.DEVICE_UNSUPPORTED, message)])
         for value in next(function.blocks()).arguments:
             if isinstance(value.type, TensorType) and not value.type.is_static:
                 message = f"has the argument {value.type}, but {self._device} needs static sizes"
@@ -73,7 +78,8 @@ class OnDevice:
     def _flatbuffer(self, root: Op) -> bytes | vela.Answer:
         """Or why there is none."""
         document, reader = self._document, self._document.reader
-        plain, obstacles = serializable(analyse(root, document.registry))
+        modules = (op for op in reversed(root.walk()) if op.name == MODULE and functions_in(op))
+        plain, obstacles = serializable(analyse(next(modules, root), document.registry))
         for obstacle in obstacles[:1]:
             reason = f"Vela cannot be given it: '{obstacle.op.name}' {obstacle.message}"
             return vela.Answer(reason, obstacle.help)

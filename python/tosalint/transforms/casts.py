@@ -5,6 +5,10 @@ from tosalint.graph.types import Dims, TensorType
 from tosalint.rewrite.rewriter import Rewriter
 
 
+def keeps_types(cast: Op) -> bool:
+    return [value.type for value in cast.operands] == [value.type for value in cast.results]
+
+
 class Casts:
     def __init__(self, rewriter: Rewriter) -> None:
         self.existing: list[Op] = []

@@ -9,7 +9,7 @@ from tosalint.analysis.walker import analyse
 from tosalint.diagnostics.codes import Code
 from tosalint.graph import numbers
 from tosalint.graph.attributes import Elements, Integers, Number, Unread
-from tosalint.graph.ops import Op
+from tosalint.graph.ops import MODULE, Op
 from tosalint.graph.types import Element, TensorType, dims_of, element_named
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.registry import Registry
@@ -53,7 +53,14 @@ def _has_minus_eight(constant: Elements) -> bool:
 
 
 def _losses(root: Op, registry: Registry) -> Iterator[Finding]:
-    for function in functions_in(root)[1:]:
+    functions = functions_in(root)
+    if not functions:
+        message, help = "has no function, but a .tosa file has one", "write it as text or bytecode"
+        yield _obstacle(root, message, "no function", help)
+    for module in (op for op in root.children() if op.name == MODULE):
+        message = "is inside another, but a .tosa file has one module"
+        yield _obstacle(module, message, "an inner module", "take away the module around it")
+    for function in functions[1:]:
         help = "inline the calls with `tosalint-opt --inline --symbol-dce`"
         yield _obstacle(
             function, "is a second function, but a .tosa file has one", "a second function", help

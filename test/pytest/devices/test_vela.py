@@ -148,3 +148,8 @@ def test_the_python_function():
     assert (found.code, found.line) == (CODE, 3)
     with pytest.raises(ValueError, match="ethos-u85-256"):
         verify(module, device="ethos")
+
+
+def test_an_inner_module_runs_and_several_blocks_do_not():
+    assert summary(f"module {{ module {{ {FINE} }} }}", U55) == []
+    assert summary(FINE.replace("  return", "  cf.br ^end\n^end:\n  return"), U55) == [(CODE, 1, 1)]

@@ -58,6 +58,8 @@ def test_quantized_types_are_stored_as_integers():
     [
         (unary("tensor<2xf64>"), "narrows f64 to f32"),
         (unary("tensor<2xui8>"), "unsigned input"),
+        ("module {}", "has no function"),
+        (f"module {{ module {{ {unary('tensor<2xf32>')} }} }}", "is inside another"),
         (
             unary("tensor<2xf32>") + unary("tensor<2xf32>").replace("main", "other"),
             "second function",

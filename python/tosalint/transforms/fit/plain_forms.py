@@ -2,10 +2,11 @@
 
 from tosalint.graph.attributes import Number
 from tosalint.graph.numbers import is_float
-from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op
-from tosalint.graph.types import TensorType, Type, dims_of, element_named
+from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value
+from tosalint.graph.types import TensorType, dims_of, element_named
 from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.target.needs import is_plain_constant
+from tosalint.transforms.casts import keeps_types
 
 
 @pattern("arith.constant")
@@ -18,18 +19,20 @@ def use_tosa_constant(op: Op, rewriter: Rewriter) -> None:
 
 @pattern("tosa.cast", CAST, UNREALIZED_CAST)
 def drop_idle_cast(op: Op, rewriter: Rewriter) -> None:
-    sources, results = ([value.type for value in side] for side in (op.operands, op.results))
-    if sources == results:
+    if keeps_types(op):
         rewriter.replace(op, *op.operands)
-    elif op.name != UNREALIZED_CAST and _differ_only_in_dims(*sources, *results):
+    elif op.name != UNREALIZED_CAST and _differ_only_in_dims(*op.operands, *op.results):
         rewriter.replace(op, rewriter.before(op).identity(op.operands[0]))
     else:
         return
     rewriter.note("removed a cast that does nothing", op)
 
 
-def _differ_only_in_dims(source: Type, result: Type) -> bool:
-    return isinstance(source, TensorType) and source.with_dims(dims_of(result)) == result
+def _differ_only_in_dims(source: Value, result: Value) -> bool:
+    written = source.type
+    return (
+        isinstance(written, TensorType) and written.with_dims(dims_of(result.type)) == result.type
+    )
 
 
 @pattern("tosa.clamp")

@@ -9,6 +9,7 @@ from tosalint.graph.ops import UNREALIZED_CAST, Block, Op, Value
 from tosalint.graph.types import TensorType
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.rules.core.batching import Batching
+from tosalint.transforms.casts import keeps_types
 from tosalint.transforms.resize.batch_tensors import BatchTensors
 from tosalint.transforms.resize.constants import MOST_ELEMENTS
 from tosalint.transforms.resize.model import Model, Sizes, axis_of, body_of, sizes_of
@@ -92,8 +93,8 @@ class _Batcher:
         varying = {n for n, value in enumerate(op.operands) if value in self._varying}
         if rule and varying <= set(self._model.data(op)):
             rule(op)
-        elif op.name == UNREALIZED_CAST and _keeps_type(op):
-            self._rewriter.replace(op, op.operands[0])
+        elif op.name == UNREALIZED_CAST and keeps_types(op):
+            self._rewriter.replace(op, *op.operands)
         else:
             self._sample_by_sample(op)
 
@@ -308,7 +309,3 @@ class _Batcher:
             rewriter.substitute(value, new.concat(*rows, axis=0))
         rewriter.erase(op)
         rewriter.note("ran an op once for each sample, as it has no form for a batch", op)
-
-
-def _keeps_type(op: Op) -> bool:
-    return len(op.results) == 1 and [op.results[0].type] == [value.type for value in op.operands]
