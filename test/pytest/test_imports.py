@@ -34,8 +34,8 @@ def test_check_loads_no_bindings_for_tosa_and_func():
     assert without == process("tosalint", *arguments)
 
 
-def test_a_check_that_finds_nothing_loads_nothing_slow():
-    slow = ["tosalint.diagnostics.record", "tosalint.shapes.gemm", "tempfile", "subprocess"]
+def test_a_plain_check_loads_nothing_slow():
+    slow = ["dataclasses", "tosalint.shapes.gemm", "tempfile", "subprocess"]
     slow += ["tosalint.rules.tosa.variables", "tosalint.rules.std.tensors"]
     script = (
         f"import sys; sys.modules.update(dict.fromkeys({slow}));"
@@ -43,6 +43,9 @@ def test_a_check_that_finds_nothing_loads_nothing_slow():
     )
     done = process("python", "-c", script, "check", ROOT / "examples/classifier.mlir")
     assert (done.status, done.err) == (0, "checked 1 file: no errors\n")
+    wrong = '%0 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<2xi8>'
+    done = process("python", "-c", script, "check", write(wrong))
+    assert (done.status, done.err) == (1, "checked 1 file: 1 error\n")
 
 
 def test_one_file_names_the_private_modules_of_the_bindings():

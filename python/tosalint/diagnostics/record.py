@@ -1,23 +1,53 @@
-"""The record that every output format is made from, and its text.
-
-Dataclasses are slow to import, so a `check` that finds nothing must not load this module.
-"""
+"""The record that every output format is made from, and its text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, NoReturn, TypeVar
 
 from tosalint.diagnostics.codes import WARNINGS, Code
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.text import headline, paint, printable, quoted
 
 _MOST_LINES = 5
+Located = TypeVar("Located", bound="_Located")
 
 
-@dataclass(frozen=True, slots=True)
 class _Located:
+    """Like a frozen dataclass. To import those would be a tenth of the time of a small check."""
+
+    __slots__ = ("_position", "message")
+    _FIELDS: tuple[str, ...] = ("message", "_position")
+    """In the order of the constructor's arguments."""
     message: str
-    _position: Position = field(repr=False)
+    _position: Position
+
+    def __init__(self, message: str, _position: Position) -> None:
+        self._fill(message, _position)
+
+    def _fill(self, *values: object) -> None:
+        for name, value in zip(self._FIELDS, values, strict=True):
+            object.__setattr__(self, name, value)
+
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._FIELDS}
+
+    def _compared(self) -> tuple[object, ...]:
+        return type(self), *(getattr(self, name) for name in self._FIELDS if name != "_cause")
+
+    def __setattr__(self, name: str, _value: object) -> NoReturn:
+        raise AttributeError(f"cannot assign to field '{name}'")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Located) and self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), tuple(self._values().values())
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in self._values().items() if name[0] != "_")
+        return f"{type(self).__name__}({', '.join(shown)})"
 
     @property
     def path(self) -> str | None:
@@ -36,9 +66,14 @@ def position_of(located: _Located) -> Position:
     return located._position
 
 
-@dataclass(frozen=True, slots=True)
+def replace(located: Located, **changes: Any) -> Located:
+    return type(located)(**located._values() | changes)
+
+
 class Note(_Located):
     """A cause of a diagnostic, such as the op that a size came from."""
+
+    __slots__ = ()
 
 
 def note_line(note: Note) -> str:
@@ -46,17 +81,31 @@ def note_line(note: Note) -> str:
     return headline(position_of(note), "note", note.message, False)
 
 
-@dataclass(frozen=True, slots=True)
 class Diagnostic(_Located):
     """One fault. `str()` gives the text that the commands print."""
 
+    __slots__ = ("_cause", "_is_fatal", "code", "details", "help", "notes")
+    _FIELDS = (*_Located._FIELDS, "code", "details", "notes", "help", "_cause", "_is_fatal")
     code: Code
-    details: tuple[str, ...] = ()
+    details: tuple[str, ...]
     """Lines that show the formula with its numbers."""
-    notes: tuple[Note, ...] = ()
-    help: str | None = None
-    _cause: str | None = field(default=None, repr=False, compare=False)
-    _is_fatal: bool = field(default=False, repr=False)
+    notes: tuple[Note, ...]
+    help: str | None
+    _cause: str | None
+    _is_fatal: bool
+
+    def __init__(
+        self,
+        message: str,
+        _position: Position,
+        code: Code,
+        details: tuple[str, ...] = (),
+        notes: tuple[Note, ...] = (),
+        help: str | None = None,
+        _cause: str | None = None,
+        _is_fatal: bool = False,
+    ) -> None:
+        self._fill(message, _position, code, details, notes, help, _cause, _is_fatal)
 
     @property
     def severity(self) -> Literal["error", "warning"]:

@@ -1,8 +1,8 @@
 """Compares the values of two documents, or of the dumps of a log. This loads NumPy."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from tosalint.analysis.symbols import functions_in
 from tosalint.diagnostics.codes import UNREADABLE, Code
 from tosalint.diagnostics.errors import RequestError, errors_in
 from tosalint.diagnostics.progress import stage
-from tosalint.diagnostics.record import Diagnostic, Note, concise
+from tosalint.diagnostics.record import Diagnostic, Note, concise, replace
 from tosalint.diagnostics.report import Report
 from tosalint.diagnostics.text import counted
 from tosalint.driver.documents.text import TextDocument
@@ -30,7 +30,7 @@ from tosalint.syntax.pieces import Piece, split
 from tosalint.syntax.source import Source
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Comparison(Report):
     """It is `ok` only if the models were compared, and agree."""
 
@@ -62,7 +62,7 @@ def compare_documents(
     found = comparison(verdict, original, changed)
     if function is None and len(entry_points(original.document.root)) > 1:
         note = f"only @{theirs.function.symbol} is compared; name another as the function"
-        return replace(found, notes=(*found.notes, note))
+        return dataclasses.replace(found, notes=(*found.notes, note))
     return found
 
 
@@ -144,7 +144,7 @@ class Log:
                 self._latest[function.symbol] = ours if culprit is theirs else theirs
                 continue
             if verdict.outcome == "differs":
-                found = replace(
+                found = dataclasses.replace(
                     found, diagnostics=(*with_note(found.diagnostics, self._blame(theirs, ours)),)
                 )
             self._latest[function.symbol] = ours

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tosalint.diagnostics.codes import UNREADABLE
-from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.diagnostics.record import Diagnostic, Note, replace
 from tosalint.syntax.pieces import Piece
 
 

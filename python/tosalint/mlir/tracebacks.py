@@ -4,13 +4,12 @@ import linecache
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from tosalint.analysis.findings import Finding
 from tosalint.diagnostics.position import Excerpt, Position
-from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.diagnostics.record import Diagnostic, Note, replace
 from tosalint.graph.locations import MOST_PARTS, Location
 from tosalint.graph.ops import Op
 from tosalint.mlir.bindings import Mlir, ir_of

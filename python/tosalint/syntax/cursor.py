@@ -72,8 +72,8 @@ class Cursor:
         return self.text[at : at + 1]
 
     def take(self, literal: str) -> bool:
-        at = self.next()
-        if self.text.startswith(literal, at):
+        at, text = self.at, self.text
+        if text.startswith(literal, at) or text.startswith(literal, at := self.next()):
             self.at = at + len(literal)
             return True
         return False
@@ -104,6 +104,8 @@ class Cursor:
 
     def name(self, wanted: str) -> str:
         """A word, or any text in quotes."""
+        if found := self.match(_WORD):
+            return found[0]
         return self.string() if self.peek() == '"' else self.word(wanted)
 
     def string(self) -> str:

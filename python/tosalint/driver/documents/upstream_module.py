@@ -1,12 +1,11 @@
 """A text document as a module of the bindings, for upstream's passes and printers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, position_of
+from tosalint.diagnostics.record import Diagnostic, position_of, replace
 from tosalint.driver.documents.live import LiveDocument
 from tosalint.driver.documents.text import TextDocument
 from tosalint.graph.locations import Location

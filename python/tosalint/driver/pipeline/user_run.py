@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from tosalint.analysis.structure import inexact_types
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import DiagnosticError, errors_in
 from tosalint.diagnostics.position import Position
-from tosalint.diagnostics.record import Diagnostic, Note
+from tosalint.diagnostics.record import Diagnostic, Note, replace
 from tosalint.driver.active_rules import building_with
 from tosalint.driver.documents.live import LiveDocument
 from tosalint.driver.driver import Driver

@@ -1,14 +1,14 @@
 """What a comparison has found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf, log10
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tosalint.analysis.findings import Finding, Locator, Remark
-from tosalint.diagnostics.record import Diagnostic, as_error
+from tosalint.diagnostics.record import Diagnostic, as_error, replace
 from tosalint.graph.arrays import Array
 
 
