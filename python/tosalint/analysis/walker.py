@@ -168,10 +168,10 @@ class _Walker:
         read_operands, fact_of = self.registry.read_operands, facts.get
         constant_of = self._constants.direct.get
         for op in block.ops:
-            operands = tuple(map(fact_of, op.operands))
-            key: Key = (op.template, *operands)
-            for position in read_operands(op.template.name, len(operands)):
-                key += (constant_of(op.operands[position]) or self.constant(op.operands[position]),)
+            template, operands = op.template, op.operands
+            key: Key = (template, *map(fact_of, operands))
+            for position in read_operands(template.name, len(operands)):
+                key += (constant_of(operands[position]) or self.constant(operands[position]),)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
