@@ -54,16 +54,39 @@ def compare_documents(
     """Raises RequestError."""
     if errors := original.errors() or changed.errors():
         return Comparison(tuple(errors))
+    public = entry_points(original.document.root) if function is None else []
+    if len(public) < 2:
+        return _compare_function(original, changed, function, inputs, tolerance)
+    is_given = inputs.arrays or inputs.ranges or inputs.shapes
+    entry = entry_function(original.document.root, None) if is_given else None
+    random = Inputs(seed=inputs.seed, fill_elided=inputs.fill_elided)
+    each = {
+        op.symbol: _compare_function(
+            original, changed, op.symbol, inputs if op is entry else random, tolerance
+        )
+        for op in public
+    }
+    return Comparison(
+        tuple(found for one in each.values() for found in one.diagnostics),
+        tuple(
+            dataclasses.replace(found, name=f"{found.name} of @{name}")
+            for name, one in each.items()
+            for found in one.deviations
+        ),
+        tuple(note for one in each.values() for note in one.notes),
+    )
+
+
+def _compare_function(
+    original: Driver, changed: Driver, name: str | None, inputs: Inputs, tolerance: Tolerance
+) -> Comparison:
     theirs, ours = (
-        Model(driver.result, entry_function(driver.document.root, function))
+        Model(driver.result, entry_function(driver.document.root, name))
         for driver in (original, changed)
     )
-    verdict = compare(theirs, ours, inputs, tolerance, with_extremes=True)
-    found = comparison(verdict, original, changed)
-    if function is None and len(entry_points(original.document.root)) > 1:
-        note = f"only @{theirs.function.symbol} is compared; name another as the function"
-        return dataclasses.replace(found, notes=(*found.notes, note))
-    return found
+    return comparison(
+        compare(theirs, ours, inputs, tolerance, with_extremes=True), original, changed
+    )
 
 
 def with_note(diagnostics: Sequence[Diagnostic], note: Note) -> list[Diagnostic]:

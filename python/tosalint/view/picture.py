@@ -65,7 +65,7 @@ class Picture:
         self.shapes = ModuleShapes(
             driver.result, entry_function(document.root, name) if name else None
         )
-        self.graph = graph = Graph(self.shapes, only_surveyed=bool(name))
+        self.graph = graph = Graph(self.shapes, only_entry=bool(name))
         self.ranges = None
         if driver.range_checks:
             from tosalint.reports.module_ranges import ModuleRanges

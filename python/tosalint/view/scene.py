@@ -74,7 +74,7 @@ def as_written(value: Value) -> Value:
 class Graph:
     """A node for every op and argument. Those that are folded are drawn only if a fault asks."""
 
-    def __init__(self, shapes: ModuleShapes, only_surveyed: bool) -> None:
+    def __init__(self, shapes: ModuleShapes, only_entry: bool) -> None:
         analysis = shapes.analysis
         self.nodes: list[Node] = []
         self.of: dict[Op | Value, Node] = {}
@@ -82,11 +82,9 @@ class Graph:
         self._stored = stored_values(analysis.root, analysis.registry)
         self._entries: dict[Op, list[Node]] = {}
         """The nodes where an op's regions start."""
-        surveyed = {frame.owner for frame in shapes.spellers}
+        reached = {frame.owner for frame in shapes.spellers}
         tops = (
-            [op for op in analysis.root.walk() if op in surveyed]
-            if only_surveyed
-            else [analysis.root]
+            [op for op in analysis.root.walk() if op in reached] if only_entry else [analysis.root]
         )
         stack: list[tuple[Op | Block, Group | None]] = [(op, None) for op in reversed(tops)]
         while stack:

@@ -374,9 +374,15 @@ def test_a_difference_that_only_extreme_inputs_show(original, changed):
     assert tosalint("compare", *files, "--input-range=0=-5:5").status == 0
 
 
-def test_it_says_that_other_functions_are_left_out():
-    path = write(clamped("i8", 0, 1) + clamped("i8", 0, 1).replace("@main", "@other"))
-    assert "only @main is compared" in tosalint("compare", path, path).out
+def test_every_public_function_is_compared():
+    files = [
+        write(clamped("i8", 0, 1) + clamped("i8", 0, top).replace("@main", "@other"), f"{top}.mlir")
+        for top in (1, 50)
+    ]
+    assert "result 0 of @other" in tosalint("compare", files[0], files[0]).out
+    assert tosalint("compare", *files).status == 1
+    assert tosalint("compare", *files, "--input-range=0=0:1").status == 1
+    assert tosalint("compare", *files, "--function=main").status == 0
 
 
 def test_dynamic_sizes_are_also_tried_above_the_least():
