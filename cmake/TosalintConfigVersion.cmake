@@ -1,5 +1,5 @@
 # A release serves whoever asks for an earlier one, as it keeps all that the earlier one offered.
-set(PACKAGE_VERSION "0.2.0")
+set(PACKAGE_VERSION "0.3.0")
 
 set(PACKAGE_VERSION_COMPATIBLE TRUE)
 if(PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION
