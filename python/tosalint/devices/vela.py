@@ -40,7 +40,7 @@ def check_name(name: str) -> str:
         raise RequestError(_MISSING) from None
     if name.lower() not in names:
         raise RequestError(f"there is no device '{name}'; Vela knows {listed(names)}")
-    if tosa_tool("tosa-translate") is None:
+    if tosa_tool("tosa-opt") is None:
         raise RequestError(_MISSING)
     return name.lower()
 

@@ -86,6 +86,6 @@ class OnDevice:
         text = Printer(reader, lambda _: "loc(unknown)").text(plain)
         try:
             chunks = reader.weights.refilled(text + resources_of(reader, text))
-            return b"".join(to_flatbuffer(chunks, document.position(root)))
+            return b"".join(to_flatbuffer(plain, chunks, document.position(root)))
         except DiagnosticError as error:
             return vela.Answer(error.diagnostic.message)

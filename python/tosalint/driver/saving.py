@@ -53,4 +53,4 @@ def _flatbuffer(document: TextDocument, driver: Driver) -> Iterable[bytes]:
         message = "this module has external_resources, which a .tosa file cannot hold"
         raise refusal(Code.TARGET_UNSUPPORTED, message, place, "remove them, or write text")
     text = printer.text(root) + printer.sections(external=False)
-    return serializing.to_flatbuffer(reader.weights.refilled(text), place)
+    return serializing.to_flatbuffer(root, reader.weights.refilled(text), place)

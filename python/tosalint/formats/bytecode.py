@@ -16,7 +16,7 @@ from tosalint.formats import bytecode_layout as layout
 from tosalint.formats.flatbuffer import INSTALL
 from tosalint.graph.ops import Syntax
 from tosalint.mlir.bundled import bundled_opt, tosa_tool
-from tosalint.mlir.programs import complaint_of, converted
+from tosalint.mlir.programs import OUTPUT, complaint_of, converted
 from tosalint.mlir.upstream.wording import BYTECODE_ALIGNMENT, BYTECODE_CUT_SHORT, BYTECODE_VERSION
 
 _UNVERIFIED = (
@@ -90,7 +90,7 @@ def to_text(name: str, source: Path, output: Path, with_attributes: Iterable[str
 
 def from_text(text: Iterable[bytes], place: Position) -> list[bytes]:
     """For a module with external resources, which the bindings drop. Raises DiagnosticError."""
-    command = [bundled_opt() or "", *_UNVERIFIED, "--emit-bytecode"]
+    command = [bundled_opt() or "", *_UNVERIFIED, "--emit-bytecode", "-o", OUTPUT]
     if isinstance(made := converted(command, text), str):
         message = f"the external_resources of this module cannot be kept in bytecode: {made}"
         raise refusal(Code.PASS_FAILED, message, place, "write it as text, or remove them")

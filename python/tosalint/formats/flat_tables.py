@@ -76,6 +76,11 @@ class FlatGraph:
         version = needs.child(0) if needs else self._root.child(_WRITER)
         return version.release() if version else None
 
+    def has_later_features(self) -> bool:
+        """Whether the writer has marked a field that a reader before `least_reader` skips."""
+        needs = self._root.child(_COMPATIBILITY)
+        return bool(needs and (at := needs.field(1)) and needs.number("<Q", at))
+
     def stamp_draft(self, minor: int) -> None:
         for index, kind, value in ((_MINOR, "<i", minor), (_PATCH, "<i", 0), (_DRAFT, "?", True)):
             if at := self._version.field(index):

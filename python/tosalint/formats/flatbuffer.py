@@ -9,15 +9,21 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.formats.flat_tables import DamageError, FlatGraph
-from tosalint.formats.stored_locations import PRINT_LOCATIONS
+from tosalint.formats.stored_locations import PRINT_LOCATIONS, with_stored_locations
 from tosalint.mlir.bundled import tosa_tool
 from tosalint.mlir.programs import complaint_of
 
 INSTALL = "`pip install tosa-tools`, which is tosalint's extra `tosa`: `pip install '.[tosa]'`"
-_LEAST_TOOLS = (2026, 11)
+_LEAST_TOOLS = (2026, 5)
 _LATEST = (1, 1)
 """The specification that the least tosa-tools knows. It takes that only as a first draft."""
 _FLAGS = ("--verify-each=0", "--mlir-print-op-generic", *PRINT_LOCATIONS)
+_INVENTED = (
+    r'(?<=\{)tf_saved_model\.(?:semantics|index_path = \["\w+"\]), '
+    r"| \{tf\.entry_function = \{[^}]*\}, "
+    r'tf_saved_model\.exported_names = \["tosa_deserialized"\]\}'
+)
+"""tosa-tools 2026.5 marks every model as TensorFlow's, which would decide how it is padded."""
 
 
 def _spelled(release: tuple[int, ...]) -> str:
@@ -33,13 +39,17 @@ def _too_old(place: Position, what: str) -> DiagnosticError:
     return refusal(Code.OTHER_FORMAT, message, place, "run `pip install -U tosa-tools`")
 
 
+def require_tools(least: tuple[int, int], what: str, place: Position) -> None:
+    """Raises DiagnosticError."""
+    if _installed() < least:
+        raise _too_old(place, f"{what}: {_spelled(least)} is needed")
+
+
 def tosa_program(name: str, place: Position) -> str:
     """Raises DiagnosticError unless a tosa-tools that is new enough is installed."""
     found = tosa_tool(name)
-    # The early releases keep their programs elsewhere, so the version is asked for first.
     try:
-        if _installed() < _LEAST_TOOLS:
-            raise _too_old(place, f".tosa flatbuffers: {_spelled(_LEAST_TOOLS)} is needed")
+        require_tools(_LEAST_TOOLS, ".tosa flatbuffers", place)
     except PackageNotFoundError:
         found = None
     if found is None:
@@ -59,6 +69,11 @@ def to_text(name: str, source: Path, output: Path) -> None:
         raise refusal(Code.UNREADABLE_FILE, message, place, "copy or export it again") from None
 
 
+def as_written(text: str) -> str:
+    """Without what tosa-opt adds to a model that it reads."""
+    return re.sub(_INVENTED, "", with_stored_locations(text))
+
+
 def _convert(graph: FlatGraph, source: Path, output: Path, place: Position) -> None:
     major, written = graph.specification[0], f"TOSA {_spelled(graph.specification)}"
     if major != 1:
@@ -67,6 +82,10 @@ def _convert(graph: FlatGraph, source: Path, output: Path, place: Position) -> N
         raise refusal(Code.UNREADABLE_FILE, message, place, help)
     flag = f"--tosa-deserialize=tosa-flatbuffer-filename={source.name}"
     command = [tosa_program("tosa-opt", place), flag, *_FLAGS, "-o", output.name]
+    least = graph.least_reader() or _LEAST_TOOLS
+    # tosa-tools 2026.5 would read an unsigned cast as a signed one, without a word.
+    if graph.has_later_features():
+        require_tools(least, "this .tosa flatbuffer", place)
     if complaint_of(command, str(source.parent)) is None:
         return
     # A minor version only adds to the format, and the format leaves the order of operators open.
@@ -75,8 +94,7 @@ def _convert(graph: FlatGraph, source: Path, output: Path, place: Position) -> N
     graph.sort_operators()
     if complaint_of(command, str(source.parent)) is None:
         return
-    if (least := graph.least_reader()) and least > _installed():
-        raise _too_old(place, f"this .tosa flatbuffer: {_spelled(least)} is needed")
+    require_tools(least, "this .tosa flatbuffer", place)
     if graph.specification > _LATEST:
         raise _too_old(place, f"this .tosa flatbuffer, which has {written}")
     raise DamageError("tosa-tools cannot load it")

@@ -102,4 +102,13 @@ def bundled_opt() -> str | None:
 
 
 def tosa_tool(name: str) -> str | None:
-    return _program("tosa_tools", "bin", name)
+    if found := _program("tosa_tools", "bin", name):
+        return found
+    # Release 2026.5 has no package of that name, and puts its programs beside its packages.
+    from importlib.metadata import PackageNotFoundError, distribution
+    from shutil import which
+
+    try:
+        return which(name, path=str(distribution("tosa-tools").locate_file("bin")))
+    except PackageNotFoundError:
+        return None

@@ -12,6 +12,7 @@ from tosalint.diagnostics.errors import RequestError
 from tosalint.diagnostics.progress import stage
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+OUTPUT = "output"
 
 
 def no_room(error: OSError) -> str:
@@ -43,19 +44,26 @@ def status_of(
     """
     from subprocess import DEVNULL, Popen, TimeoutExpired
 
+    def tie_group() -> None:
+        """In the child, as an interrupt may come before its parent has learnt its id."""
+        end_with_me(-os.getpid(), lifeline, signal.SIGKILL)
+
     lifeline, held = os.pipe()
     kept = [lifeline] if sys.platform == "linux" else []
     with (
         open(lifeline, "rb"),
         open(held, "wb"),
         Popen(
-            command, stdin=DEVNULL, stdout=out, stderr=err, pass_fds=kept, start_new_session=True
+            command,
+            stdin=DEVNULL,
+            stdout=out,
+            stderr=err,
+            pass_fds=kept,
+            start_new_session=True,
+            preexec_fn=tie_group if kept else None,
         ) as run,
     ):
         try:
-            if sys.platform == "linux":
-                with suppress(ProcessLookupError):
-                    end_with_me(-run.pid, lifeline, signal.SIGKILL)
             return run.wait(seconds)
         except TimeoutExpired:
             return None
@@ -109,16 +117,16 @@ def complaint_of(command: list[str], folder: str) -> str | None:
 
 
 def converted(command: list[str], chunks: Iterable[bytes]) -> bytes | str:
-    """What a program makes of a file, or its complaint. Raises RequestError if there is no room."""
+    """What a command writes to OUTPUT, or its complaint. Raises RequestError for a full disk."""
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
     try:
         with TemporaryDirectory() as folder:
-            source, output = Path(folder, "input"), Path(folder, "output")
+            source, output = Path(folder, "input"), Path(folder, OUTPUT)
             with source.open("wb") as file:
                 file.writelines(chunks)
-            complaint = complaint_of([*command, source.name, "-o", output.name], folder)
+            complaint = complaint_of([*command, source.name], folder)
             return complaint or output.read_bytes()
     except OSError as error:
         if error.errno in NO_ROOM:

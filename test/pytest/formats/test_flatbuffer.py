@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from graphs import Graph
-from support import GENERIC, codes, diagnostics, process, tosalint, tosalint_opt, write
+from support import GENERIC, codes, diagnostics, function, process, tosalint, tosalint_opt, write
 from tosalint.formats import flatbuffer
 from tosalint.mlir.bundled import tosa_tool
 
@@ -102,6 +102,24 @@ def test_a_file_that_needs_a_later_tosa_tools():
     assert refusal(written_by(2031, 5), UPDATE).endswith("2031.5 is needed")
 
 
+def test_a_feature_that_an_earlier_tosa_tools_would_skip(monkeypatch):
+    unsigned_cast, plain = written_by(2026, 11, (2026, 11), 4), written_by(2026, 11, (2026, 8))
+    assert codes(unsigned_cast) == []
+    monkeypatch.setattr(flatbuffer, "version", lambda _: "2026.5.0")
+    assert refusal(unsigned_cast, UPDATE).endswith("2026.11 is needed")
+    assert codes(plain) == []
+
+
+def test_an_earlier_tosa_tools_writes_no_unsigned_cast(monkeypatch):
+    cast = "%y = tosa.cast %x input_unsigned(true) : (tensor<4xi8>) -> tensor<4xi32>"
+    model = write(function("%x: tensor<4xi8>", cast, returns="%y : tensor<4xi32>"))
+    assert tosalint_opt(model, "-o", "new.tosa").status == 0
+    assert "input_unsigned(true)" in tosalint_opt("new.tosa").out
+    monkeypatch.setattr(flatbuffer, "version", lambda _: "2026.5.0")
+    assert "too old for a cast with input_unsigned" in tosalint_opt(model, "-o", "old.tosa").err
+    assert not Path("old.tosa").exists()
+
+
 def test_an_old_or_missing_tosa_tools(monkeypatch):
     def missing(name):
         raise PackageNotFoundError(name)
@@ -112,6 +130,22 @@ def test_an_old_or_missing_tosa_tools(monkeypatch):
     assert refusal(content, UPDATE).startswith("tosa-tools 2026.2 is too old")
     monkeypatch.setattr(flatbuffer, "version", missing)
     assert "pip install tosa-tools" in diagnostics(content)[0]["help"]
+
+
+def test_the_marks_that_an_earlier_tosa_tools_invents():
+    def printed(path="", entry="", semantics=""):
+        notes = f'arg_attrs = [{{{path}tosa.tensor_name = "x"}}]'
+        function = f'"func.func"() <{{{notes}}}> ({{\n}}){entry} : () -> ()'
+        return f'"builtin.module"() ({{\n{function}\n}}) {{{semantics}tosa.description = ""}}'
+
+    entry = (
+        ' {tf.entry_function = {inputs = "tosa_deserialized_input_0:0", outputs = ""}, '
+        'tf_saved_model.exported_names = ["tosa_deserialized"]}'
+    )
+    marked = printed(
+        'tf_saved_model.index_path = ["input_0"], ', entry, "tf_saved_model.semantics, "
+    )
+    assert flatbuffer.as_written(marked) == printed()
 
 
 def test_damage_gives_a_diagnostic_or_none(seeds):

@@ -86,7 +86,6 @@ def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
     from tempfile import TemporaryDirectory
 
     from tosalint.formats import bytecode, flatbuffer
-    from tosalint.formats.stored_locations import with_stored_locations
 
     with TemporaryDirectory() as folder:
         binary, text = Path(folder, "input"), Path(folder, "output")
@@ -106,6 +105,6 @@ def _converted(name: str, kind: str, chunks: Iterator[bytes]) -> Source:
         with text.open("rb") as file:
             source = read_text(name, _chunks(file))
     if kind == FLATBUFFER:
-        source = Source(name, with_stored_locations(source.saved), source.weights)
+        source = Source(name, flatbuffer.as_written(source.saved), source.weights)
     source.converted_to = "keyword" if kind == FLATBUFFER else syntax
     return source
