@@ -8,7 +8,7 @@ endif()
 set(Python3_FIND_STRATEGY LOCATION)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import tosalint, lit, pytest"
+execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import tosalint, lit, xdist"
   RESULT_VARIABLE missing ERROR_QUIET)
 if(missing)
   message(FATAL_ERROR "${Python3_EXECUTABLE} lacks tosalint or its test tools. "
@@ -17,7 +17,7 @@ endif()
 
 set(run_lit "${Python3_EXECUTABLE}" -c "__import__('importlib').import_module('lit.main').main()"
   --succinct --verbose "-Dexec_root=${PROJECT_BINARY_DIR}/lit" test)
-set(run_pytest "${Python3_EXECUTABLE}" -m pytest)
+set(run_pytest "${Python3_EXECUTABLE}" -m pytest --numprocesses=auto)
 
 enable_testing()
 add_test(NAME lit COMMAND ${run_lit} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

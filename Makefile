@@ -9,8 +9,9 @@ example: .venv/.installed
 	$(BIN)/tosalint-opt examples/classifier.mlir --tosalint-infer-shapes --tosalint-verify
 
 test: .venv/.installed-dev
+	$(BIN)/python -m compileall -q python
 	$(BIN)/lit --succinct --verbose test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto
 
 test-browser: .venv/.installed-dev chromium
 	$(BIN)/pytest test/browser --import-mode=prepend

@@ -1,3 +1,9 @@
+import gc
+import os
+
+# The tests run side by side, and idle threads of NumPy would spin. It reads this when imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 import torch_mlir.ir  # noqa: F401 - as in a user's program, the bindings are there first
 from hypothesis import HealthCheck, settings
@@ -16,7 +22,12 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="accept what is printed now")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all modules and cases again
+
+
 def pytest_configure(config):
+    gc.set_threshold(50_000)
     examples = 150 * config.getoption("--scale")
     settings.register_profile("scaled", settings.get_profile("seeded"), max_examples=examples)
     settings.load_profile("scaled")

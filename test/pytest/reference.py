@@ -1,18 +1,20 @@
 """Arm's reference model, as an oracle."""
 
+import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
-import tosa_tools
 
 from support import GENERIC, UNVERIFIED, tosalint_opt, write
-
-_PROGRAMS = Path(tosa_tools.__path__[0], "bin")
+from tosalint.mlir.bundled import tosa_tool
 
 
 def _succeeds(program, *arguments):
-    return subprocess.run([_PROGRAMS / program, *arguments], capture_output=True).returncode == 0
+    # If it finds gdb, the reference model spends half a second on a backtrace for each refusal.
+    environment = os.environ | {"PATH": os.devnull}
+    done = subprocess.run([tosa_tool(program), *arguments], capture_output=True, env=environment)
+    return done.returncode == 0
 
 
 def evaluate(text, image):

@@ -9,8 +9,7 @@ import pytest
 from support import ROOT, blocks, document, function, process, summary, tensor
 from tosalint.driver.driver import Driver
 from tosalint.rewrite import rewriter
-from tosalint.rules.core import description, elements, require, site, type_tables
-from tosalint.rules.tosa import named_dims
+from tosalint.rules.core import description, elements, registry, require, site, type_tables
 
 PAGES = [ROOT / "README.md", *(p for p in sorted(ROOT.glob("docs/*.md")) if p.name != "codes.md")]
 # Their examples need files from the page, and driver/test_compiler_pages.py runs them.
@@ -46,7 +45,8 @@ def test_the_rule_that_the_manual_adds(monkeypatch):
     names = vars(description) | vars(elements) | vars(site) | vars(type_tables)
     names["require"] = require
     exec(re.sub(r"(?m)^   ", "", text), names)
-    monkeypatch.setattr(named_dims, "OPS", [*named_dims.OPS, *names["OPS"]])
+    (added,) = names["OPS"]
+    monkeypatch.setitem(registry._family("tosa.named_dims"), added.name, added)
     a, b = "tensor<2x3xf32>", "tensor<?x4xf32>"
     line = f'%y = "tosa.outer_product"(%a, %b) : ({a}, {b}) -> tensor<2x3x5xf32>'
     assert summary(function(f"%a: {a}, %b: {b}", line)) == [("output-size", 2, 8)]
