@@ -4,10 +4,16 @@ import doctest
 import re
 import shutil
 
+import numpy as np
 import pytest
 
-from support import ROOT, blocks, document, function, process, summary, tensor
+from support import ROOT, blocks, document, function, process, summary, tensor, tosalint, write
 from tosalint.driver.driver import Driver
+from tosalint.evaluate import call
+from tosalint.evaluate.kernels import KERNELS
+from tosalint.ranges import step
+from tosalint.ranges.rules import RULES
+from tosalint.ranges.rules.arithmetic import times
 from tosalint.rewrite import rewriter
 from tosalint.rules.core import description, elements, registry, require, site, type_tables
 
@@ -40,16 +46,28 @@ def test_the_make_commands_exist_and_the_example_runs():
     assert "-> tensor<?x1024xf32>" in done.out
 
 
-def test_the_rule_that_the_manual_adds(monkeypatch):
-    (text,) = [b for b in blocks("docs/architecture.md", "python") if "outer_product" in b]
-    names = vars(description) | vars(elements) | vars(site) | vars(type_tables)
-    names["require"] = require
-    exec(re.sub(r"(?m)^   ", "", text), names)
-    (added,) = names["OPS"]
-    monkeypatch.setitem(registry._family("tosa.named_dims"), added.name, added)
-    a, b = "tensor<2x3xf32>", "tensor<?x4xf32>"
-    line = f'%y = "tosa.outer_product"(%a, %b) : ({a}, {b}) -> tensor<2x3x5xf32>'
-    assert summary(function(f"%a: {a}, %b: {b}", line)) == [("output-size", 2, 8)]
+def test_the_op_that_the_manual_adds(monkeypatch):
+    texts = [b for b in blocks("docs/architecture.md", "python") if "outer_product" in b]
+    names = {"require": require, "times": times}
+    for module in (description, elements, site, type_tables, call, step):
+        names = vars(module) | names
+    exec(re.sub(r"(?m)^   ", "", "\n".join(texts)), names)
+    name = "tosa.outer_product"
+    monkeypatch.setitem(registry._family("tosa.named_dims"), name, *names["OPS"])
+    monkeypatch.setitem(KERNELS, name, names["KERNELS"][name])
+    monkeypatch.setitem(RULES, name, names["RULES"][name])
+
+    def model(result):
+        a, b = "tensor<1x2xf32>", "tensor<?x2xf32>"
+        line = f'%y = "{name}"(%a, %b) : ({a}, {b}) -> {result}'
+        return function(f"%a: {a}, %b: {b}", line, returns=f"%y : {result}")
+
+    assert summary(model("tensor<1x2x5xf32>")) == [("output-size", 2, 8)]
+    path = write(model("tensor<1x2x2xf32>"))
+    np.savez("in.npz", **{"0": [[1.0, 2.0]], "1": [[3.0, -4.0]]})
+    assert "3, -4, 6, -8" in tosalint("run", path, "--input=in.npz").out
+    bounded = tosalint("ranges", path, "--input-range=0=1:2", "--input-range=1=-4:3")
+    assert re.search(rf"{name} +-8 +6\n", bounded.out)
 
 
 def test_the_rewrite_that_the_manual_shows():
