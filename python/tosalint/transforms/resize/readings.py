@@ -38,6 +38,8 @@ SUM = Reading("sum", "the sum is no mean")
 FACTOR = Reading("factor", "the resize keeps its factor")
 SIZE = Reading("output-size", "the resize keeps its output size")
 INPUT_SIZE = Reading("input-size", "the resize goes to the size of the model's input")
+NEAREST = Reading("nearest", "the upsampling is PyTorch's 'nearest'")
+NEAREST_EXACT = Reading("nearest-exact", "the upsampling is PyTorch's 'nearest-exact'")
 AMOUNTS = Reading("amounts", "the pad keeps its amounts")
 LENGTH = Reading("length", "the pad fills up to a fixed length")
 MARGINS = Reading("margins", "the slice counts from the end, as x[:-1] and x[-1] do")
@@ -51,12 +53,13 @@ WHOLE_POOL = Question("covers its input, so it may be global or have a kernel", 
 TILING_POOL = Question("may be an adaptive pool or have a fixed kernel", (ADAPTIVE, KERNEL))
 DIVISOR = Question("may hold the divisor of a mean, or take a plain sum", (MEAN, SUM))
 SCALING = Question("may scale by a factor or to a size", (FACTOR, SIZE, INPUT_SIZE))
+SAMPLING = Question("ends an upsampling whose table fits two modes", (NEAREST, NEAREST_EXACT))
 FILLING = Question("may add fixed amounts or fill up to a length", (AMOUNTS, LENGTH))
 SLICING = Question("may count from the end or have fixed indices", (MARGINS, INDICES))
 SPLITTING = Question("splits a dim into blocks of a fixed size or count", (BLOCK_SIZE, BLOCK_COUNT))
 QUESTIONS = (
     *(PADDING, ROUNDING, WHOLE_POOL, TILING_POOL),
-    *(DIVISOR, SCALING, FILLING, SLICING, SPLITTING),
+    *(DIVISOR, SCALING, SAMPLING, FILLING, SLICING, SPLITTING),
 )
 _READINGS = {reading.word: reading for question in QUESTIONS for reading in question.readings}
 _ALSO = {FIXED: SYMMETRIC, ADAPTIVE: GLOBAL}

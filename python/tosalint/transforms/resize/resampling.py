@@ -1,10 +1,12 @@
 """tosa.resize at a new size."""
 
 from fractions import Fraction
+from itertools import islice
 from math import lcm
 from typing import NamedTuple
 
 from tosalint.graph.attributes import Enumerator
+from tosalint.graph.constants import constant_of
 from tosalint.graph.numbers import nearest_float
 from tosalint.graph.ops import Op
 from tosalint.graph.types import element_named
@@ -15,6 +17,7 @@ from tosalint.transforms.resize.propagation import Propagation
 from tosalint.transforms.resize.refusal import UnknownError
 
 _HALF = Fraction(1, 2)
+_F32 = element_named("f32")
 _NEAREST_NEIGHBOR = Enumerator("resize_mode", "NEAREST_NEIGHBOR")
 _LEAST_JUMP = 4
 """From this factor on, a step back to the input's size usually names that size."""
@@ -66,16 +69,13 @@ def resampling(run: Propagation, op: Op) -> Shape:
     is_scaled = all(size % extent.old == 0 for size, extent in zip(sizes, spatial, strict=True))
     axes = dict(enumerate(zip(spatial, sizes, strict=True)))
     whole = {n: (e, size) for n, (e, size) in axes.items() if is_scaled and min(e.old, size) > 1}
-    scaled, outputs, grids = _scaled(run, op, whole), [], []
-    for index, (extent, size) in axes.items():
-        outputs.append(
-            scaled[index] if index in scaled else _sized(run, op, index + 1, extent, size)
-        )
-        old = _Grid(scale[2 * index], scale[2 * index + 1], offset[index], border[index])
-        grids.append(_grid(op, old, extent, outputs[-1]))
-        if op.as_read.name != op.name and op.attributes["mode"] == _NEAREST_NEIGHBOR:
-            _require_rows_of_pytorch(run, op, grids[-1], extent, outputs[-1])
-    height, width = grids
+    scaled = _scaled(run, op, whole)
+    outputs = [scaled[n] if n in scaled else _sized(run, op, n + 1, *axes[n]) for n in axes]
+    grids = [_Grid(scale[2 * n], scale[2 * n + 1], offset[n], border[n]) for n in axes]
+    if op.as_read.name != op.name and op.attributes["mode"] == _NEAREST_NEIGHBOR:
+        mode = _nearest_mode(run, op, grids[0], list(zip(spatial, outputs, strict=True)))
+        grids = [mode.grid(extent.old, size) for extent, size in axes.values()]
+    height, width = (_grid(op, *axis) for axis in zip(grids, spatial, outputs, strict=True))
     run.rewriter.update(op, scale=[*height[:2], *width[:2]])
     run.rewriter.update(op, offset=[height.offset, width.offset])
     run.rewriter.update(op, border=[height.border, width.border])
@@ -130,24 +130,36 @@ def _grid(op: Op, old: _Grid, extent: Extent, output: Extent) -> _Grid:
     return grids.pop()
 
 
-def _require_rows_of_pytorch(
-    run: Propagation, op: Op, grid: _Grid, extent: Extent, output: Extent
-) -> None:
-    """For a resize that was read from tables. PyTorch finds each row in f32, which may miss one."""
-    if output.is_open or not (extent.changes or output.changes):
-        return
-    size = extent.new
-    centre, step = 0.5 * NEAREST[1].fits(grid, size, output.new), _in_f32(size / output.new)
-    for row in range(output.new):
-        ours = int((row + centre) * size // output.new)
-        if ours != (theirs := min(int(_in_f32((row + centre) * step)), size - 1)):
+def _nearest_mode(run: Propagation, op: Op, old: _Grid, axes: list[tuple[Extent, Extent]]) -> Mode:
+    """Of a resize that was read from a table. `old` is the grid of the first axis."""
+    mode = next(mode for mode in NEAREST if mode.fits(old, axes[0][0].old, axes[0][1].old))
+    gathers = (m for m in run.model.makers(op.as_read.results[0]) if m.name == "tosa.gather")
+    # A table that has been folded, as by `simplify`, no longer shows how it was computed.
+    if any(constant_of(gather.operands[1]) for gather in islice(gathers, 1)) and all(
+        _rows(NEAREST[0], a.old, b.old) == _rows(NEAREST[1], a.old, b.old) for a, b in axes
+    ):
+        modes = dict(zip(readings.SAMPLING.readings, NEAREST, strict=True))
+        rows = {r: [_rows(modes[r], a.new, b.new) for a, b in axes] for r in modes}
+        mode = modes[run.reader.ask(readings.SAMPLING, op, rows)]
+    for extent, output in axes:
+        if not output.is_open and (extent.changes or output.changes):
+            _require_rows_of_pytorch(run, op, mode, extent.new, output.new)
+    return mode
+
+
+def _rows(mode: Mode, size: int, output: int) -> list[int]:
+    """The input row that nearest upsampling reads for each output row."""
+    return [(2 * row + bool(mode.steps)) * size // (2 * output) for row in range(output)]
+
+
+def _require_rows_of_pytorch(run: Propagation, op: Op, mode: Mode, size: int, output: int) -> None:
+    """PyTorch finds each row in f32, which can miss it by one."""
+    centre, step = float(mode.steps), nearest_float(size / output, _F32)
+    for row, ours in enumerate(_rows(mode, size, output)):
+        if ours != (theirs := min(int(nearest_float((row + centre) * step, _F32)), size - 1)):
             message = (
-                f"would go from {size} rows to {output.new}, where PyTorch's rounding reads row "
+                f"would go from {size} rows to {output}, where PyTorch's rounding reads row "
                 f"{row} from row {theirs}, but a tosa.resize reads it from row {ours}"
             )
             run.put_off(UnknownError(op, message))
             return
-
-
-def _in_f32(number: float) -> float:
-    return nearest_float(number, element_named("f32"))

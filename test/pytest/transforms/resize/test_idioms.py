@@ -75,6 +75,17 @@ def test_a_size_at_which_pytorch_picks_another_row_is_refused(kind, rows):
     assert f"works is {rows - 1} or {rows + 1}" in done.err
 
 
+@pytest.mark.parametrize("kind", ["nearest", "nearest-exact"])
+def test_a_folded_table_with_a_whole_factor_does_not_tell_its_mode(kind):
+    layers, dims = unet(KINDS[kind]), (1, 11, 7, 2)
+    text = export(layers, (1, 6, 8, 2))
+    flags = "--pooling=floor", "--padding=symmetric"
+    asked = resize(text, dims, *flags, "--assume=input-size")
+    assert "--assume=nearest or --assume=nearest-exact" in asked.err
+    done = resize(text, dims, *flags, f"--assume=input-size,{kind}")
+    assert_same(computed(done.out, noise(dims)), computed(export(layers, dims), noise(dims)))
+
+
 def test_tables_with_other_weights_are_refused():
     done = resize(export(unet(bilinear(centres, bend=2)), (1, 6, 8, 2)), (1, 10, 4, 2))
     assert (done.status, "[cannot-resize]" in done.err) == (1, True)
