@@ -38,7 +38,10 @@ def configure(config: Any, lit_config: Any, path: str, *, plugins: Iterable[str]
     config.substitutions.append(("%python", _quoted(sys.executable)))
     if not shutil.which("FileCheck", path=environment["PATH"]):
         if not shutil.which("filecheck", path=environment["PATH"]):
-            lit_config.fatal("there is no FileCheck; install it with `pip install filecheck`")
+            lit_config.fatal(
+                "there is no FileCheck, which is in tosalint's extra `lit`: "
+                "run `pip install '.[lit]'` in a clone, or `pip install filecheck`"
+            )
         config.substitutions.append((_command("FileCheck"), "filecheck"))
     files = (os.path.join(folder, p) if p.endswith(".py") else p for p in map(os.fspath, plugins))
     if flags := [f"--plugin={_quoted(plugin)}" for plugin in files]:

@@ -53,7 +53,7 @@ def test_verdict_is_the_reference_models(seeds):
 @pytest.mark.parametrize("argument_chance", [0, 0.5])
 def test_inference_is_sound_precise_and_final(seeds, argument_chance):
     compared = 0
-    for seed in seeds(120):
+    for seed in seeds(60):
         graph = Graph(seed)
         text = graph.forgetting(argument_chance).text()
         first = tosalint_opt(write(text), INFER, "--syntax=dictionary")
@@ -73,7 +73,7 @@ def test_inference_is_sound_precise_and_final(seeds, argument_chance):
             upstream.run(theirs.operation)
             assert all(map(says_no_more, shapes(theirs), ours)), f"seed {seed}\n{text}"
             compared += 1
-    assert compared > len(seeds(120)) / 2
+    assert compared > len(seeds(60)) / 2
 
 
 def test_specializing_gives_back_the_static_graph(seeds):

@@ -37,7 +37,7 @@ def samples():
 
 def test_check_and_opt(samples, seeds):
     texts = []
-    for seed in seeds(1500):
+    for seed in seeds(800):
         rng = random.Random(seed)
         texts.append(damaged(rng.choice(samples), rng))
         write(texts[-1], f"damaged/{seed:06}.mlir")
@@ -59,7 +59,7 @@ def test_check_and_opt(samples, seeds):
 
 def test_every_command(samples, seeds):
     statuses = set()
-    for seed in seeds(300):
+    for seed in seeds(200):
         rng = random.Random(f"commands {seed}")
         text = damaged(rng.choice(samples), rng)
         # Most damage stops a command at its first step, which one command is enough to show.

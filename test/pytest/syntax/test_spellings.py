@@ -1,6 +1,7 @@
 """The three syntaxes, with what tosa-opt and IREE really print and read."""
 
 import re
+from functools import cache
 
 import pytest
 
@@ -43,6 +44,7 @@ def every_op():
     )
 
 
+@cache  # the tools are given the same long texts
 def converted(text, *flags):
     done = tosalint_opt(write(text), "--split-input-file", *flags)
     assert (done.status, done.err) == (0, "")

@@ -14,6 +14,7 @@ from torch_mlir import ir
 
 import tosalint as library
 from support import BIN, codes, function, normal_form, pool, tosalint, tosalint_opt, write
+from tosalint.mlir.programs import status_of
 from tosalint.transforms.reduce.halving import dispensable
 
 T = "tensor<4xf32>"
@@ -196,7 +197,12 @@ def test_another_status_or_message_is_another_failure():
     assert "give --match" in by_command(text, "false")[1]
 
 
-def test_a_hang_can_be_the_failure():
+def test_a_hang_can_be_the_failure(monkeypatch):
+    def patient(words, seconds, *streams):
+        """On a busy machine, a run that does not hang could pass the limit too."""
+        return status_of(words, seconds if "tanh" in Path(words[-1]).read_text() else 600, *streams)
+
+    monkeypatch.setattr("tosalint.cli.process.failure.status_of", patient)
     script = 'grep -q tanh "$0" && sleep 60'
     small, said = by_command(chain("abs", "tanh"), "sh", "-c", script, flags=["--timeout=1"])
     assert (kinds(small), "runs for more than 1 s" in said) == (["tanh"], True)

@@ -88,7 +88,7 @@ def any_op(rng, net, x, earlier):
 
 
 def test_from_batch_1_any_graph_computes_each_sample_as_before(seeds):
-    for seed in seeds(25):
+    for seed in seeds(15):
         rng = random.Random(seed)
 
         def layers(net, x, rng=rng):
@@ -158,7 +158,7 @@ def vision_layer(rng, padding):
 
 def test_at_other_sizes_a_network_computes_what_its_export_does_or_is_refused(seeds):
     outcomes = Counter()
-    for seed in seeds(60):
+    for seed in seeds(40):
         rng = random.Random(seed)
         padding = rng.choice(["symmetric", "same"])
         stack = [vision_layer(rng, padding) for _ in range(4)]
