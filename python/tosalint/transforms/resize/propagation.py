@@ -178,4 +178,5 @@ def made_here(value: Value, name: str) -> list[Remark]:
 def _baked_in(op: Op, value: Value, sizes: Sequence[int]) -> RefusalError:
     needed = "x".join(map(str, sizes))
     message = f"has a constant {value.type} that is made for the old size, and would need {needed}"
-    return RefusalError(op, message, EXPORT_AGAIN, made_here(value, "the constant"))
+    help = f"{EXPORT_AGAIN}, or resize it before its constants are folded, as by `simplify`"
+    return RefusalError(op, message, help, made_here(value, "the constant"))
