@@ -3,8 +3,9 @@
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from mmap import mmap
 from typing import TypeVar
@@ -87,11 +88,16 @@ def fork() -> int:
 
 def wait(child: int) -> int:
     """The child's exit status. Raises EndedError."""
+    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+    ticked = 0.0
+    with suppress(OSError):
+        # The id of the clock that Linux holds to the limit. It can run ahead of the usage.
+        ticked = time.clock_gettime(~child << 3)
     _, status, usage = os.wait4(child, 0)
     for end in _lifelines.pop(child):
         os.close(end)
     if os.WIFSIGNALED(status):
-        raise EndedError(os.WTERMSIG(status), usage.ru_utime + usage.ru_stime)
+        raise EndedError(os.WTERMSIG(status), max(ticked, usage.ru_utime + usage.ru_stime))
     return os.WEXITSTATUS(status)
 
 

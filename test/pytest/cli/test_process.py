@@ -174,4 +174,4 @@ def test_a_crash_of_upstream_costs_one_statement():
 )
 def test_an_end_from_outside_is_not_blamed_on_mlir(limit, body, said):
     done = with_verifier(body, limit=limit)
-    assert (done.status, said in done.err, "MLIR" in done.out + done.err) == (2, True, False)
+    assert (done.status, said in done.err, "MLIR" in done.out + done.err) == (2, True, False), done

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from torch_mlir import ir
+from torch_mlir import ir, passmanager
 
 from support import function, pooled, process, write
 from tosalint.mlir.upstream import wording
@@ -47,6 +47,13 @@ def test_the_name_of_the_op_and_its_dump():
     assert (len(found.notes), wording.notes_of(found)) == (1, [])
 
 
+def test_of_the_pass_manager():
+    with ir.Context(), pytest.raises(ir.MLIRError) as raised:
+        manager = passmanager.PassManager.parse("builtin.module(tosa-to-linalg)")
+        manager.run(ir.Module.parse("").operation)
+    assert wording.UNSCHEDULED.match(raised.value.error_diagnostics[0].message)
+
+
 def test_of_the_reader_of_bytecode():
     def complaint(data):
         return wording.first_error(process("torch-mlir-opt", write(data)).err)
@@ -68,4 +75,5 @@ def test_of_the_reader_of_bytecode():
 def test_no_pattern_is_left_out():
     patterns = {name for name, value in vars(wording).items() if isinstance(value, re.Pattern)}
     others = {"_OP_DUMP", "BYTECODE_ALIGNMENT", "BYTECODE_VERSION", "BYTECODE_CUT_SHORT"}
+    others |= {"UNSCHEDULED"}
     assert patterns == {name for name, _ in OF_THE_BINDINGS} | others

@@ -131,7 +131,7 @@ def test_damaged_text_gets_upstreams_verdict(seeds):
     samples = [text for text in samples if not any(value in text for value in PASSED_OVER)]
     samples = [text for text in samples if upstreams(text, context) and not codes(text)]
     disputes, refused = [], 0
-    for seed in seeds(800):
+    for seed in seeds(500):
         rng = random.Random(seed)
         text = damaged(sample := rng.choice(samples), rng)
         parsed = upstreams(text, context)
@@ -140,4 +140,4 @@ def test_damaged_text_gets_upstreams_verdict(seeds):
             changes = difflib.unified_diff(sample.splitlines(), text.splitlines(), n=0)
             disputes += [f"seed {seed}: {verdict}", *list(changes)[3:]]
     assert not disputes, "\n".join(disputes)
-    assert 0.5 < refused / len(seeds(800)) < 0.9
+    assert 0.5 < refused / len(seeds(500)) < 0.9

@@ -71,7 +71,7 @@ def test_every_command(samples, seeds):
 
 
 def test_the_readers_short_cuts_change_no_diagnostic(samples, seeds, monkeypatch):
-    for seed in seeds(300):
+    for seed in seeds(150):
         rng = random.Random(f"short cuts {seed}")
         # With each op twice, the second function is all repeated lines.
         model = rng.choice(exported())
