@@ -1,5 +1,7 @@
 """Decides how closely a callee is looked at, so that no call tree takes long."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from tosalint.analysis.frames import Frame

@@ -1,5 +1,7 @@
 """Finds the constant behind a value: through views, and through the calls that led here."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.analysis.frames import Frame

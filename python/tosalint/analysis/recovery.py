@@ -1,5 +1,7 @@
 """Records each mistake once, and keeps its echoes out."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from tosalint.analysis.findings import Finding, Remark

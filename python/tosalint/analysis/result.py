@@ -1,5 +1,7 @@
 """What an analysis is asked, and what it found."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -37,12 +39,12 @@ class Options(NamedTuple):
     """A waived fault does not fail its op, if the rule could still give the results."""
     table: SymbolTable | None = None
     """That of the root, for many analyses of it."""
-    memo: "Memo | None" = None
+    memo: Memo | None = None
     """For a text that is checked again and again, with one registry."""
     solver: Solver | None = None
     """That of earlier analyses, whose symbols are among the `entries`."""
 
-    def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> "Options":
+    def for_entry(self, function: Op, arguments: Sequence[Fact], observer: Observer) -> Options:
         """To learn all that one function asks of its arguments."""
         entries = {function: arguments}
         return self._replace(detailed=True, keep_branches=True, entries=entries, observer=observer)

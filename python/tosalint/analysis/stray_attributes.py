@@ -1,5 +1,7 @@
 """Finds attributes that look as if they steered an op, but that it does not have."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from tosalint.analysis.findings import Finding, Waived

@@ -1,5 +1,7 @@
 """What MLIR asks of modules, functions and blocks, whatever the shapes are."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from tosalint.analysis.findings import Finding, Remark
@@ -28,15 +30,14 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
         found for found in root.first_by_template if found.name in special and not found.is_unread
     }
     invented = {found for found, op in root.first_by_template.items() if is_invented(op, registry)}
-    shaped = {found for found, op in root.first_by_template.items() if _takes_shapes(op, registry)}
-    watched, missing = templates | invented | shaped, list[Op]()
+    watched, missing, blocks = templates | invented, list[Op](), list[Block]()
     parents = [root]
     for parent in parents:
         for block in parent.blocks():
             ops = [op for op in block.ops if op.regions or op.template in watched]
             parents += [op for op in ops if op.regions]
             missing += [op for op in ops if op.template in invented]
-            faults += filter(None, [_open_shape(op) for op in ops if op.template in shaped])
+            blocks.append(block)
             ops = [op for op in ops if op.template in templates]
             for op in ops:
                 if op.name in terminators:
@@ -46,7 +47,7 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
             faults += _repeated_symbols(ops)
             if parent.is_function:
                 faults += _open_end(block, registry)
-    return [*faults, *_no_such_ops(missing, registry)]
+    return [*faults, *_open_shapes(root, blocks, registry), *_no_such_ops(missing, registry)]
 
 
 def is_invented(op: Op, registry: Registry) -> bool:
@@ -61,6 +62,14 @@ def _no_such_ops(ops: Sequence[Op], registry: Registry) -> Iterator[Finding]:
     for op in ops:
         help = helps.get(op.name) or "if it is new, give it a signature, or waive this error"
         yield Finding(op, Code.NO_SUCH_OP, "does not exist in TOSA", help=help)
+
+
+def _open_shapes(root: Op, blocks: Sequence[Block], registry: Registry) -> Iterator[Finding]:
+    others = (op for op in root.first_by_template.values() if op.dialect != "tosa")
+    sources = [*(op.results for op in others), *(block.arguments for block in blocks)]
+    if any(isinstance(value.type, ShapeType) for values in sources for value in values):
+        ops = (op for block in blocks for op in block.ops if _takes_shapes(op, registry))
+        yield from filter(None, map(_open_shape, ops))
 
 
 def _takes_shapes(op: Op, registry: Registry) -> bool:

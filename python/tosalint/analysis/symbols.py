@@ -1,5 +1,7 @@
 """The functions and variables of one module, and who refers to them."""
 
+from __future__ import annotations
+
 from tosalint.graph.attributes import SymbolName, Unread
 from tosalint.graph.ops import MODULE, Block, Op
 from tosalint.graph.types import may_be_equal

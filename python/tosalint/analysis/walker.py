@@ -1,5 +1,7 @@
 """Runs the rules over a graph in program order."""
 
+from __future__ import annotations
+
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +19,7 @@ from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.attributes import Signature
+from tosalint.graph.constants import constant_of
 from tosalint.graph.exporters import is_from_tensorflow
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
@@ -46,6 +49,13 @@ def _is_whole_story(key: Key, site: Site) -> bool:
     """Whether a cache key says all about the operands: an unranked one may have a known rank."""
     unranked = [fact for fact in site.facts if isinstance(fact, Tensor) and fact.dims is None]
     return not unranked and key[1 : len(site.facts) + 1] == tuple(site.facts)
+
+
+def _weight_key(op: Op) -> Key | None:
+    """The rule of a constant reads no data unless it has one element, so weights go by type."""
+    values = constant_of(op.results[0]) if op.name == "tosa.const" and op.results else None
+    is_weight = values and values.count > 1 and "values" in op.attributes and not op.regions
+    return (values.type, *op.template.result_types) if values and is_weight else None
 
 
 class _Walker:
@@ -82,7 +92,7 @@ class _Walker:
         return {op for op in holders if any(inner in entries for inner in op.walk())}
 
     @cached_property
-    def _provenance(self) -> "Provenance":
+    def _provenance(self) -> Provenance:
         from tosalint.analysis.provenance import Provenance
 
         return Provenance(self.registry)
@@ -166,12 +176,12 @@ class _Walker:
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
         read_operands, fact_of = self.registry.read_operands, facts.get
-        constant_of = self._constants.direct.get
+        known_constant = self._constants.direct.get
         for op in block.ops:
             template, operands = op.template, op.operands
             key: Key = (template, *map(fact_of, operands))
             for position in read_operands(template.name, len(operands)):
-                key += (constant_of(operands[position]) or self.constant(operands[position]),)
+                key += (known_constant(operands[position]) or self.constant(operands[position]),)
             known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
@@ -189,7 +199,10 @@ class _Walker:
         return frame.ranked.get(value) or frame.facts[value]
 
     def _check(self, op: Op, key: Key) -> list[Fact]:
-        self._latest = op
+        self._latest, by_type = op, _weight_key(op)
+        if by_type and (known := self._outcomes.get(by_type)):
+            self._outcomes[key], self._frame.sites[op] = known, known[2]
+            return known[0]
         operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
         if self._memo and (recalled := self._memo.recall(key, op, operands, self)):
             results, self._frame.sites[op] = recalled
@@ -216,6 +229,8 @@ class _Walker:
             self._failures.pass_on(op.operands, op.results[0], results[0])
         if rule and self._serves_others(rule, key, site):
             self._remember(key, site, results, born)
+            if by_type and not site.objection:
+                self._remember(by_type, site, results, born)
         return results
 
     def _serves_others(self, rule: Description, key: Key, site: Site) -> bool:

@@ -1,11 +1,16 @@
 """The settings that a command's flags and the settings file give."""
 
-from argparse import Namespace
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from tosalint.diagnostics.errors import RequestError
 from tosalint.driver.settings.file import SettingsFinder
 from tosalint.driver.settings.values import Settings, ignored_codes
 from tosalint.target.names import Choice, chosen
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _TARGET_FLAGS = ("target", "spec_version", "level", "profiles", "extensions")
 

@@ -1,5 +1,7 @@
 """The exceptions that tosalint raises."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -13,12 +15,12 @@ if TYPE_CHECKING:
 class DiagnosticError(ValueError):
     """Raised with the errors that stopped a request."""
 
-    def __init__(self, *diagnostics: "Diagnostic") -> None:
+    def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
         self.diagnostics = diagnostics
 
     @property
-    def diagnostic(self) -> "Diagnostic":
+    def diagnostic(self) -> Diagnostic:
         """The first error."""
         return self.diagnostics[0]
 
@@ -38,10 +40,10 @@ def refusal(
     return DiagnosticError(Diagnostic(message, position, code, help=help))
 
 
-def errors_in(diagnostics: Iterable["Diagnostic"]) -> list["Diagnostic"]:
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     return [found for found in diagnostics if found.severity == "error"]
 
 
-def raise_for_errors(diagnostics: Iterable["Diagnostic"]) -> None:
+def raise_for_errors(diagnostics: Iterable[Diagnostic]) -> None:
     if errors := errors_in(diagnostics):
         raise DiagnosticError(*errors)

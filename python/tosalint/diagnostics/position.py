@@ -1,5 +1,7 @@
 """A place in a file."""
 
+from __future__ import annotations
+
 from tosalint.tuples import NamedTuple
 
 

@@ -1,5 +1,7 @@
 """What a command is busy with, for whoever waits at a terminal."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 

@@ -1,5 +1,7 @@
 """The record that every output format is made from, and its text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any, Literal, NoReturn, TypeVar
 

@@ -1,5 +1,7 @@
 """The words and lines that messages are made of."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from itertools import islice

@@ -1,5 +1,7 @@
 """Tells a file's format from its first bytes."""
 
+from __future__ import annotations
+
 import re
 
 from tosalint.diagnostics.codes import Code

@@ -1,5 +1,7 @@
 """Attribute values, as far as a rule can need them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import prod
@@ -37,7 +39,7 @@ class Elements:
         """Reads the data anew: all elements, or the one of a splat; None if they were elided."""
 
     @classmethod
-    def of_array(cls, values: "Array", element: Element) -> "Elements":
+    def of_array(cls, values: Array, element: Element) -> Elements:
         """A `!quant` type gives its storage type, and a block-scaled type gets its scales."""
         from tosalint.graph.arrays import encoded
 
@@ -45,7 +47,7 @@ class Elements:
         return cls(written, lambda: data)
 
     @classmethod
-    def listing(cls, values: Sequence[Scalar], element: str = "index") -> "Elements":
+    def listing(cls, values: Sequence[Scalar], element: str = "index") -> Elements:
         return cls(TensorType((len(values),), element_named(element)), lambda: values)
 
     @property
@@ -58,12 +60,12 @@ class Elements:
         raw = None if self.type.element.block else self.raw()
         return None if raw is None else unpack(raw, self.type.element)
 
-    def array(self) -> "Array | None":
+    def array(self) -> Array | None:
         """Read-only, with the dims of the type; None if the data was elided. This loads NumPy."""
         return self._array
 
     @cached_property
-    def _array(self) -> "Array | None":
+    def _array(self) -> Array | None:
         from tosalint.graph.arrays import decoded
 
         raw = self.raw()

@@ -1,5 +1,7 @@
 """Finds the data of a constant."""
 
+from __future__ import annotations
+
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import Op, Value
 

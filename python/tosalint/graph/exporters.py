@@ -1,5 +1,7 @@
 """What a graph shows of the framework that it came from."""
 
+from __future__ import annotations
+
 from tosalint.graph.ops import MODULE, Op
 
 _TENSORFLOW_MARKS = ("tf.", "tfl.", "tf_saved_model.")

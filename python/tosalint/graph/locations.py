@@ -1,5 +1,7 @@
 """What a `loc(...)` says."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 
@@ -23,13 +25,13 @@ class Location:
 
     def __init__(
         self,
-        parts: Sequence["Location"] = (),
+        parts: Sequence[Location] = (),
         name: str | None = None,
         position: Position | None = None,
     ) -> None:
         self.parts, self.name, self.position = parts, name, position
 
-    def _walk(self) -> Iterator["Location"]:
+    def _walk(self) -> Iterator[Location]:
         stack = [self]
         for _ in range(MOST_PARTS):  # aliases can make a short file's location exponentially large
             if not stack:

@@ -1,5 +1,7 @@
 """What the bits of an element mean."""
 
+from __future__ import annotations
+
 import math
 import struct
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """Deep recursion that leaves the interpreter's limit alone."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 

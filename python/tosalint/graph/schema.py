@@ -1,5 +1,7 @@
 """What an op is made of: all that the reader and the printer need to know about it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 from tosalint.graph import attributes as plain
@@ -65,7 +67,7 @@ class Schema(NamedTuple):
     """Only the shapes are known of such an op: it may have any regions, and its own syntax."""
 
     @classmethod
-    def parse(cls, values: str, attributes: str = "", regions: int = 0) -> "Schema":
+    def parse(cls, values: str, attributes: str = "", regions: int = 0) -> Schema:
         """From `input *rest size:shape -> output` and `axis:i32 local_bound:flag? nan_mode?`.
 
         A value is a tensor unless it says `:shape` or `:any`, and `*` marks a list. An attribute

@@ -1,15 +1,17 @@
 """Types as they are written in the IR."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from tosalint.tuples import NamedTuple
 
-_QUANT_STORAGE = re.compile(r"!quant\.(?!calibrated)\w+<\s*(\w+)")
+_QUANT_STORAGE = r"!quant\.(?!calibrated)\w+<\s*(\w+)"
 _WIDTH = re.compile(r"(?:[su]?i|b?f)(\d+)")
 _INTEGER = re.compile(r"[su]?i\d+")
-_BLOCK_SCALED = re.compile(r"!tosa\.block_scaled<BLOCK_SHAPE_(\d+):\w+:([!\w.]+)")
+_BLOCK_SCALED = r"!tosa\.block_scaled<BLOCK_SHAPE_(\d+):\w+:([!\w.]+)"
 _OTHER_WIDTHS = {"index": 64, "tf32": 32, "!tosa.mxint8": 8}
 _UNREAD_PARAMETERS = r"(?s)(!(?!tosa\.|quant\.uniform<\w+[:<])[\w.]+|memref<[^,>]*).*"
 
@@ -30,7 +32,7 @@ class Element(NamedTuple):
     def __str__(self) -> str:
         return self.name
 
-    def matches(self, other: "Element", *, any_sign: bool = False) -> bool:
+    def matches(self, other: Element, *, any_sign: bool = False) -> bool:
         # MLIR stores an unsigned quantized type as a signless integer, so either spelling is its.
         if self.quantized != other.quantized:
             any_sign |= (self if self.quantized else other).is_unsigned
@@ -53,10 +55,10 @@ class Element(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def element_named(text: str) -> Element:
-    if storage := _QUANT_STORAGE.match(text):
+    if text.startswith("!quant") and (storage := re.match(_QUANT_STORAGE, text)):
         name = re.sub(r"^u(?=\d)", "ui", storage[1])
         return element_named(name)._replace(text=text, quantized=True)
-    if scaled := _BLOCK_SCALED.match(text):
+    if text.startswith("!tosa.block") and (scaled := re.match(_BLOCK_SCALED, text)):
         bits = element_named(scaled[2]).bits
         return Element(f"{scaled[0]}>", bits, False, text, block=int(scaled[1]))
     width = _WIDTH.match(text)
@@ -93,7 +95,7 @@ class TensorType(NamedTuple):
     def is_static(self) -> bool:
         return self.dims is not None and None not in self.dims
 
-    def with_dims(self, dims: Dims | None) -> "TensorType":
+    def with_dims(self, dims: Dims | None) -> TensorType:
         return TensorType(dims, self.element, "" if dims is None else self.encoding)
 
 

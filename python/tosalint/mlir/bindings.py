@@ -1,5 +1,7 @@
 """Finds the build of the bindings that an object belongs to."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable
 from contextlib import suppress

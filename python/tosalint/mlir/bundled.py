@@ -1,5 +1,7 @@
 """The bindings that the commands use. Every use of torch-mlir's private modules is here."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """Keeps a crash of the MLIR library from ending a command, and tells it from other endings."""
 
+from __future__ import annotations
+
 import os
 import signal
 import sys

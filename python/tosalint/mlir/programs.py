@@ -1,5 +1,7 @@
 """Runs other programs, and has every child process end when its parent does."""
 
+from __future__ import annotations
+
 import errno
 import os
 import signal

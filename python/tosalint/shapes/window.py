@@ -1,5 +1,7 @@
 """The window formula. The rules, the repairs and the framework arithmetic all call this one."""
 
+from __future__ import annotations
+
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from tosalint.tuples import NamedTuple

@@ -1,5 +1,7 @@
 """What the bounds of symbols say about a form, and the other way round. None is unbounded."""
 
+from __future__ import annotations
+
 from itertools import product
 from math import prod
 
@@ -13,12 +15,12 @@ class Interval(NamedTuple):
     low: int | None
     high: int | None
 
-    def __and__(self, other: "Interval") -> "Interval":
+    def __and__(self, other: Interval) -> Interval:
         lows = [low for low in (self.low, other.low) if low is not None]
         highs = [high for high in (self.high, other.high) if high is not None]
         return Interval(max(lows, default=None), min(highs, default=None))
 
-    def __or__(self, other: "Interval") -> "Interval":
+    def __or__(self, other: Interval) -> Interval:
         return Interval(
             None if self.low is None or other.low is None else min(self.low, other.low),
             None if self.high is None or other.high is None else max(self.high, other.high),
@@ -35,7 +37,7 @@ class Interval(NamedTuple):
     def only(self) -> int | None:
         return self.low if self.low == self.high else None
 
-    def preimage(self, factor: int, offset: int) -> "Interval":
+    def preimage(self, factor: int, offset: int) -> Interval:
         """The x for which factor * x + offset lies in this interval."""
         low, high = self if factor > 0 else (self.high, self.low)
         return Interval(

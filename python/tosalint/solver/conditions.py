@@ -1,5 +1,7 @@
 """Requirements that the solver cannot decide yet. They wait until one of their symbols changes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from tosalint.solver.bounds import Interval

@@ -1,5 +1,7 @@
 """Arithmetic beyond sums: each gives a form where there is one, and otherwise a waiting symbol."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import gcd
 from operator import floordiv, mod, mul

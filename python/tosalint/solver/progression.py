@@ -1,5 +1,7 @@
 """The values that a size can take, in numbers and in words."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextvars import ContextVar
 
@@ -19,7 +21,7 @@ class Progression(NamedTuple):
     step: int
 
     @classmethod
-    def of(cls, size: Size) -> "Progression":
+    def of(cls, size: Size) -> Progression:
         """Holds every value of the size, and no other if it is linear in one symbol."""
         size = resolve(size)
         return cls(*bounds(size), 1 if isinstance(size, int) else size.step)

@@ -1,5 +1,7 @@
 """Takes requirements on sizes one by one, and refuses one only if it provably cannot hold."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterable, Sequence
 

@@ -1,5 +1,7 @@
 """An undo log."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar

@@ -1,5 +1,7 @@
 """Reads attributes and locations."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager

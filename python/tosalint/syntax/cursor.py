@@ -1,5 +1,7 @@
 """The tokens of MLIR text."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar

@@ -1,5 +1,7 @@
 """Text in other encodings. Inside tosalint, and for MLIR, all text is UTF-8."""
 
+from __future__ import annotations
+
 import codecs
 from collections.abc import Iterable
 from itertools import chain

@@ -1,5 +1,7 @@
 """The limits on a file. docs/inputs.md lists all of them."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.errors import DiagnosticError, refusal
 from tosalint.diagnostics.position import Position

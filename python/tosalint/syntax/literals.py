@@ -1,5 +1,7 @@
 """Numbers and dense data as text. What does not fit its type raises ValueError."""
 
+from __future__ import annotations
+
 import math
 import re
 from binascii import unhexlify

@@ -1,5 +1,7 @@
 """Splits a file into the parts that are read one by one: test cases, or the dumps of a log."""
 
+from __future__ import annotations
+
 import re
 from itertools import accumulate, pairwise
 from typing import Literal

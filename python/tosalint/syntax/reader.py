@@ -1,5 +1,7 @@
 """The reader of MLIR text. It always gives a graph, and the faults that it met beside it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -28,8 +30,8 @@ from tosalint.syntax.statements import (
 from tosalint.syntax.types import EchoError
 from tosalint.syntax.weights import Weights
 
-_ALIAS = re.compile(rf"[#!]{SUFFIX}")
-_LOCATION_ALIAS = re.compile(rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)")
+_ALIAS = rf"[#!]{SUFFIX}"
+_LOCATION_ALIAS = rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)"
 _END_OF_OP = r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)"
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
@@ -126,7 +128,7 @@ class Reader(StatementReader):
         if self.take("{-#"):
             self.sections += resources.read_sections(self)
             return
-        name = self.need(_ALIAS, "an op")[0]
+        name = self.need(re.compile(_ALIAS), "an op")[0]
         self.expect("=")
         if "." in name or self.aliases.get(name) is not None:
             problem = "cannot have a dot" if "." in name else "is defined twice"
@@ -418,7 +420,7 @@ class Reader(StatementReader):
             return None
         start = self.next()
         # The alias of a location is the only one that may be defined after its use.
-        if (alias := self.match(_LOCATION_ALIAS)) and "." not in alias[1]:
+        if (alias := self.match(re.compile(_LOCATION_ALIAS))) and "." not in alias[1]:
             self._locations.setdefault(alias[0], start)
             return alias[0]
         self.at = start + len("loc")
@@ -431,7 +433,7 @@ class Reader(StatementReader):
         for text, offset in self._locations.items():
             if isinstance(found := self.aliases.get(text[4:-1]), Location):
                 self._locations[text] = found
-            elif isinstance(offset, int) and (alias := _LOCATION_ALIAS.match(text)):
+            elif isinstance(offset, int) and (alias := re.match(_LOCATION_ALIAS, text)):
                 if isinstance(found := self.aliases.get(alias[1]), Location):
                     self._locations[text] = found
                 elif found is not None:

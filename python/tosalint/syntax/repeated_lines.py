@@ -1,5 +1,7 @@
 """A short cut for the reader: a line as a printer writes it, of which no part is parsed twice."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Container, Mapping
 from typing import Any

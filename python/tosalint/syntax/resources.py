@@ -1,5 +1,7 @@
 """Reads the `{-# ... #-}` at the end of a file."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 

@@ -1,5 +1,7 @@
 """The names of values: each is defined once, and used with its own type."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 

@@ -1,5 +1,7 @@
 """The text of one file, positions in it, and edits to it."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -35,6 +37,7 @@ class Source:
     def __init__(self, name: str, text: str, weights: Weights | None = None) -> None:
         self.name = name
         self.saved = text
+        self._line_starts, self._searched = [0], 0
         """As in the file, but for the gaps where weights are."""
         self.text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
         """What is read. It has the same offsets, and a line feed at the end of every line."""
@@ -46,7 +49,7 @@ class Source:
         self.converted_to: Syntax | None = None
         """For a binary file, the syntax that its producer reads."""
 
-    def __enter__(self) -> "Source":
+    def __enter__(self) -> Source:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -67,10 +70,6 @@ class Source:
         )
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
-
-    @cached_property
     def _gaps(self) -> tuple[list[int], list[int]]:
         """Where the gaps are, and how many more characters the file has before each."""
         gaps = list(GAP.finditer(self.text)) if self.weights else []
@@ -78,6 +77,10 @@ class Source:
         return [gap.start() for gap in gaps], [0, *accumulate(extras)]
 
     def line_of(self, offset: int) -> int:
+        if offset > self._searched:  # a large file often has its few diagnostics near the top
+            breaks = re.compile("\n").finditer(self.text, self._searched, offset)
+            self._line_starts += map(re.Match.end, breaks)
+            self._searched = offset
         return bisect_right(self._line_starts, offset)
 
     def _place(self, offset: int) -> tuple[int, int, int]:

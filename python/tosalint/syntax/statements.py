@@ -1,5 +1,7 @@
 """Reads one op, from its name to its types, in the generic form or a custom one that is known."""
 
+from __future__ import annotations
+
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -41,7 +43,7 @@ class Use(NamedTuple):
     span: Span
 
     @classmethod
-    def of(cls, found: re.Match[str]) -> "Use":
+    def of(cls, found: re.Match[str]) -> Use:
         index = int(found[2] or 0)
         return cls(f"{found[1]}#{index}" if index else found[1], Span(*found.span()))
 

@@ -1,5 +1,7 @@
 """Reads text in pieces, leaving out the bulk of each hex weight."""
 
+from __future__ import annotations
+
 import re
 from binascii import Error, unhexlify
 from collections.abc import Iterable

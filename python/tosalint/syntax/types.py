@@ -1,5 +1,7 @@
 """Reads types."""
 
+from __future__ import annotations
+
 import re
 from abc import ABC, abstractmethod
 

@@ -1,5 +1,7 @@
 """The bulk of each hex weight stays on disk. The text has a gap with its number instead."""
 
+from __future__ import annotations
+
 import re
 from binascii import hexlify
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """Holds a model against one target, or against all if there is none."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress
@@ -44,7 +46,7 @@ def target_findings(result: Result, choice: Choice | None, is_waived: Waived) ->
     return [*found.values(), *powers, *undefined_results(result.root)]
 
 
-def breach(op: Op, need: "Requirement", parts: frozenset[str]) -> Finding:
+def breach(op: Op, need: Requirement, parts: frozenset[str]) -> Finding:
     if need.code:
         return Finding(op, need.code, need.what, help=need.help, cause=need.cause)
     lacks = [option - parts for option in need.options]

@@ -1,5 +1,7 @@
 """The names of targets: as flags, as ExecuTorch spells them, and in `tosa.target_env`."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
 
@@ -61,7 +63,7 @@ class Target(NamedTuple):
         others = [DRAFT] * (self.version != VERSIONS[0]) + [NO_LEVEL] * (self.level != LEVELS[0])
         return frozenset([*others, *self.profiles, *self.extensions])
 
-    def without(self, part: str) -> "Target":
+    def without(self, part: str) -> Target:
         """Nor has it the extensions that depend on the part."""
         parts = self.parts - {part}
         profiles, extensions = (tuple(n for n in names if n in parts) for names in self[2:])
@@ -69,7 +71,7 @@ class Target(NamedTuple):
             VERSIONS[DRAFT in parts], LEVELS[NO_LEVEL in parts], profiles, extensions
         ).trimmed()
 
-    def trimmed(self) -> "Target":
+    def trimmed(self) -> Target:
         return self._replace(extensions=tuple(n for n in self.extensions if not self._lack(n)))
 
     def _lack(self, extension: str) -> str | None:

@@ -1,5 +1,7 @@
 """What a target needs for an op's element types, and the types that no target has."""
 
+from __future__ import annotations
+
 from tosalint.graph.types import Element
 from tosalint.rules.core import combinations
 from tosalint.rules.core.description import Description

@@ -27,6 +27,8 @@ from support import (
 from tosalint.analysis.frames import reachable
 from tosalint.analysis.result import Options
 from tosalint.analysis.walker import analyse
+from tosalint.cli import main
+from tosalint.cli.arguments import parse_arguments
 from tosalint.cli.process import workers
 from tosalint.rules.core.facts import static_part
 
@@ -208,3 +210,21 @@ def test_ops_that_fail_alike_get_their_own_notes_and_waivers():
     assert first["message"] == second["message"]
     assert "argument 0 of" in first["notes"][0]["message"]
     assert "argument 1 of" in second["notes"][0]["message"]
+
+
+def test_paths_alone_mean_what_the_parser_makes_of_them():
+    arguments = ["check", "a.mlir", "folder"]
+    short, parsed = vars(main._options(arguments)), vars(parse_arguments(arguments))
+    assert short == {name: value for name, value in parsed.items() if value or name in short}
+
+
+def test_weights_of_one_type_keep_their_own_values():
+    pair = "tensor<2xi32>"
+    lines = [
+        f'%{name} = "tosa.const"() <{{values = dense<{values}> : {pair}}}> : () -> {pair}'
+        for name, values in (("good", [1, 2]), ("bad", [1, 0]))
+    ]
+    lines += [
+        f"%by_{n} = tosa.intdiv %x, %{n} : ({pair}, {pair}) -> {pair}" for n in ("good", "bad")
+    ]
+    assert [found[:2] for found in summary(function(f"%x: {pair}", *lines))] == [("value-range", 5)]

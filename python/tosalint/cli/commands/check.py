@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -25,6 +24,8 @@ from tosalint.driver.settings.values import Settings
 from tosalint.version import __version__
 
 if TYPE_CHECKING:
+    from argparse import Namespace
+
     from tosalint.diagnostics.record import Diagnostic
 _SUFFIXES = (".mlir", *BINARY_SUFFIXES)
 

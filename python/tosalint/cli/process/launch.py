@@ -1,5 +1,7 @@
 """Runs a command so that it ends in a message and an exit status, whatever happens."""
 
+from __future__ import annotations
+
 import errno
 import gc
 import os
@@ -22,9 +24,7 @@ def describe_failure(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, ImportError):
-        return (
-            f"cannot load the MLIR bindings ({error}); install them with `pip install torch-mlir`"
-        )
+        return f"cannot load a package ({error}); run `pip install .` in tosalint's folder again"
     return f"internal error ({error!r:.200}); set TOSALINT_TRACEBACK=1 for the details to report"
 
 

@@ -1,5 +1,7 @@
 """Opens whatever a user's tools wrote. All commands read through here."""
 
+from __future__ import annotations
+
 import os
 import re
 import stat

@@ -1,5 +1,7 @@
 """Reads a document from before TOSA 1.0 in today's form."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 
 from tosalint.analysis.result import Options

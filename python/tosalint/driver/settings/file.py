@@ -4,6 +4,8 @@ Users keep these files across releases. A key may be added, or take a further ki
 none is ever renamed, dropped or given another meaning.
 """
 
+from __future__ import annotations
+
 import io
 import os
 import re
@@ -42,7 +44,7 @@ _KEYS: dict[str, tuple[Callable[[object], bool], str]] = {
 class SettingsFile(NamedTuple):
     settings: Settings = Settings()
     folder: str = ""
-    excluded: "GitIgnoreSpec | None" = None
+    excluded: GitIgnoreSpec | None = None
 
     def excludes(self, path: str) -> bool:
         if self.excluded is None:

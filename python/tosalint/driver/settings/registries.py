@@ -1,5 +1,7 @@
 """The rules and the passes that a run uses, and the plugins that they come from."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -22,11 +24,11 @@ _GROUP = "tosalint.plugins"
 
 
 class Plugin(NamedTuple):
-    rules: "list[Rule]"
-    passes: "list[ModulePass]"
+    rules: list[Rule]
+    passes: list[ModulePass]
 
 
-def registry_for(settings: Settings, rules: "Iterable[Rule]" = ()) -> Registry:
+def registry_for(settings: Settings, rules: Iterable[Rule] = ()) -> Registry:
     """A later rule for an op replaces an earlier one. Raises RequestError for a bad plugin."""
     installed = [_given(found) for plugin in _installed() for found in plugin.rules]
     stated = [_signature(name, text) for name, text in settings.signatures]
@@ -34,7 +36,7 @@ def registry_for(settings: Settings, rules: "Iterable[Rule]" = ()) -> Registry:
     return Registry([*installed, *stated, *plugged, *map(_given, rules)])
 
 
-def passes_for(plugins: Iterable[Plugin]) -> "list[ModulePass]":
+def passes_for(plugins: Iterable[Plugin]) -> list[ModulePass]:
     """Those of the installed plugins, and then of these."""
     return [found for plugin in (*_installed(), *plugins) for found in plugin.passes]
 
@@ -46,7 +48,7 @@ def load_plugin(given: object) -> Plugin:
     return _loaded(getattr(given, "__name__", None) or repr(given), lambda: given)
 
 
-def _given(rule: "Rule") -> Description:
+def _given(rule: Rule) -> Description:
     from tosalint.rules.users.rule import Rule, description_of
 
     if not isinstance(rule, Rule):

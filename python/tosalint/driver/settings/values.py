@@ -1,5 +1,7 @@
 """What a user can choose about a check."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 
 from tosalint.diagnostics.codes import UNREADABLE, Code

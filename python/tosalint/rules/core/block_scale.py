@@ -1,5 +1,7 @@
 """Block scaling: runs of elements along the last axis share one scale."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code

@@ -1,5 +1,7 @@
 """What holds where values cross into a region or a function, or come back."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code

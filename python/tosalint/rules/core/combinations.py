@@ -1,5 +1,7 @@
 """Holds an op's element types against its table."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.rules.core.site import Site

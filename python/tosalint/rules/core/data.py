@@ -1,5 +1,7 @@
 """The elements of a constant operand, and conditions on each of them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from operator import mul

@@ -1,5 +1,7 @@
 """All that tosalint knows about an op, in one record beside its rule."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 

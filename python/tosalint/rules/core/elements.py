@@ -1,5 +1,7 @@
 """Requirements on element types and zero points."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import listed
 from tosalint.graph.types import Element, OtherType, element_named, may_be_equal

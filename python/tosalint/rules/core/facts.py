@@ -1,5 +1,7 @@
 """What the analysis knows about a value."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from tosalint.graph.types import (

@@ -1,5 +1,7 @@
 """What the rules share for ops of which only the shapes are known."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
 

@@ -1,5 +1,7 @@
 """The element types that the dialect lets a value have, whatever the op's other values are."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 

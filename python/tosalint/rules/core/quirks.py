@@ -1,5 +1,7 @@
 """Valid ops that upstream's verifier refuses by mistake, or crashes on."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from tosalint.graph.constants import constant_of

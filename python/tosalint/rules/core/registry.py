@@ -1,5 +1,7 @@
 """The ops that have a description. A family of them is loaded when one is asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module

@@ -1,5 +1,7 @@
 """Requirements on shapes that many rules share. Each raises a Violation if it cannot hold."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code
@@ -138,7 +140,7 @@ def result(
             message = f"{name} has rank {len(written)}, but needs rank {len(sizes)}"
             raise site.fault(Code.RANK_MISMATCH, message, about, help=_declare(site, name, sizes))
         for index, (dim, size) in enumerate(zip(written, sizes, strict=True)):
-            if dim is not None and not site.solver.equal(dim, size):
+            if dim is not None and dim is not size and not site.solver.equal(dim, size):
                 letter = (layout.split() or numbered(len(sizes)))[index]
                 is_plain = letter.startswith("O") and name == "output"
                 subject = _meaning(letter) if is_plain else f"{_meaning(letter)} of {name}"

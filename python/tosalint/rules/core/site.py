@@ -1,5 +1,7 @@
 """One op with what is known of its operands: all that a rule can see."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache

@@ -1,5 +1,7 @@
 """What the rule of a window op finds out, for the transforms that build on it."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import spell_array
 from tosalint.graph.types import Dims

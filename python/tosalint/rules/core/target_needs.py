@@ -1,5 +1,7 @@
 """What an op asks of a target, apart from its element types."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 
 from tosalint.graph.types import ShapeType

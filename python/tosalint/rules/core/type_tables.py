@@ -1,5 +1,7 @@
 """The element types that the specification has for an op, and what a target needs for each."""
 
+from __future__ import annotations
+
 import re
 from functools import cached_property
 from itertools import product

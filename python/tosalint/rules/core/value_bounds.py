@@ -1,5 +1,7 @@
 """What an op requires of values, as data for the check of constants, the kernels and the ranges."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from itertools import compress
 from math import inf

@@ -1,5 +1,7 @@
 """A requirement that cannot hold."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code

@@ -1,5 +1,7 @@
 """What holds for every tensor that a TOSA op reads or makes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code

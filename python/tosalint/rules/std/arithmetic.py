@@ -1,5 +1,7 @@
 """The dialects arith, math, index and quant: elementwise on tensors, and arithmetic on sizes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from operator import and_, or_, xor

@@ -1,5 +1,7 @@
 """Calls and returns, also those of IREE's `util` dialect."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core.boundaries import agree, all_declared, as_written
 from tosalint.rules.core.description import describe

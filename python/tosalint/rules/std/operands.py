@@ -3,6 +3,8 @@
 Upstream's verifier judges how these ops are made, so a rule gives up on one that it cannot follow.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from tosalint.diagnostics.codes import Code

@@ -1,5 +1,7 @@
 """The ops of other dialects that TOSA graphs commonly hold."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Elements, Number
 from tosalint.graph.types import OtherType, may_be_equal

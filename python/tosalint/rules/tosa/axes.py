@@ -1,5 +1,7 @@
 """The spatial axes of a window op, read from its attributes or shape operands."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core import require
 from tosalint.rules.core.site import Site

@@ -1,5 +1,7 @@
 """Elementwise ops whose operands broadcast."""
 
+from __future__ import annotations
+
 from functools import partial
 from math import ulp
 from sys import float_info

@@ -1,5 +1,7 @@
 """Ops whose types are only declared: constants and custom ops."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Elements

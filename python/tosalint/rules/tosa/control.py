@@ -1,5 +1,7 @@
 """cond_if and while_loop. A mismatch at a region's boundary is the fault of its op."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.ops import Block

@@ -1,5 +1,7 @@
 """The five convolutions."""
 
+from __future__ import annotations
+
 from functools import partial
 
 from tosalint.diagnostics.codes import Code

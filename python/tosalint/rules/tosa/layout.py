@@ -1,5 +1,7 @@
 """Ops that move elements: concat, pad, slice, tile and transpose."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from tosalint.diagnostics.codes import Code

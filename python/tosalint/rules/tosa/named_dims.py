@@ -1,5 +1,7 @@
 """Ops that a layout of letters describes: gathers and Fourier transforms."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core import block_scale, require
 from tosalint.rules.core.description import by_letters, describe

@@ -1,5 +1,7 @@
 """The four pools."""
 
+from __future__ import annotations
+
 from tosalint.rules.core import require
 from tosalint.rules.core.description import describe
 from tosalint.rules.core.elements import (

@@ -1,5 +1,7 @@
 """Ops that reduce one axis."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 

@@ -1,5 +1,7 @@
 """rescale: the same shape, with many conditions on its modes."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.types import element_named
 from tosalint.rules.core import quirks, require

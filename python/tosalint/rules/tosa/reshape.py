@@ -1,5 +1,7 @@
 """reshape and reshape_block_scaled."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from math import prod
 

@@ -1,5 +1,7 @@
 """resize."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import cast
 

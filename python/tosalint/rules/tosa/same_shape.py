@@ -1,5 +1,7 @@
 """Ops whose result has the shape of their input."""
 
+from __future__ import annotations
+
 import re
 from math import isnan
 

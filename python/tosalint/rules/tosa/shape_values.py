@@ -1,5 +1,7 @@
 """Ops on `!tosa.shape` values. They fold entry by entry, symbols included."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import partial
 

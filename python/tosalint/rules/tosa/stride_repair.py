@@ -1,5 +1,7 @@
 """Makes a stride divide its span. `tosalint fix` applies what the help text describes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.text import listed

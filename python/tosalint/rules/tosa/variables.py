@@ -1,5 +1,7 @@
 """Variables, and their reads and writes."""
 
+from __future__ import annotations
+
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import Elements
 from tosalint.graph.ops import MAX_SHAPE_LENGTH, Op

@@ -1,5 +1,7 @@
 """The output sizes of all nine window ops."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tosalint.diagnostics.codes import Code

@@ -1,5 +1,7 @@
 """Help for a window op whose written types show what its author meant."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 

@@ -1,5 +1,7 @@
 """Tells a file from before TOSA 1.0 from a current one that has a mistake."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -46,7 +48,7 @@ def is_well_made(op: Op, schema: Schema) -> bool:
     )
 
 
-def _form(op: Op) -> "Form | None":
+def _form(op: Op) -> Form | None:
     from tosalint.transforms.upgrade.forms import CHANGED  # a current file never needs it
 
     return CHANGED.get(op.name)
@@ -98,7 +100,7 @@ def old_templates(root: Op, schemas: Schemas, dated: Collection[Op]) -> set[Temp
     ]
     gone = {op.template for op in ops if op.name in OLD_NAMES}
     ops = [op for op in ops if op.name in schemas]
-    if not gone and all(is_well_made(op, schemas[op.name]) for op in ops):
+    if not gone and all(_is_late(op.template) or is_well_made(op, schemas[op.name]) for op in ops):
         return set()
     ages = {op.template: _age(op, schemas[op.name]) for op in ops}
     old = gone | {template for template, age in ages.items() if age == "old"}
