@@ -201,7 +201,11 @@ class _Walker:
     def _check(self, op: Op, key: Key) -> list[Fact]:
         self._latest, by_type = op, _weight_key(op)
         if by_type and (known := self._outcomes.get(by_type)):
-            self._outcomes[key], self._frame.sites[op] = known, known[2]
+            # Whoever reads a site's data must get this op's own.
+            own = self._frame.sites[op] = Site(op, (), self)
+            own.bind(self.registry.schemas[op.name])
+            own.results = [*known[0]]
+            self._outcomes[key] = known[0], [], own
             return known[0]
         operands, rule = [self._fact(value) for value in op.operands], self.registry.of(op)
         if self._memo and (recalled := self._memo.recall(key, op, operands, self)):
