@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal
 
 from tosalint.graph.attributes import Attribute, Signature, SymbolName
-from tosalint.graph.types import Type
+from tosalint.graph.types import Type, dims_of
 
 MAX_RANK = 64
 MAX_SHAPE_LENGTH = 1024
@@ -173,3 +173,9 @@ class Op:
             else:
                 stack.pop()
         return ops
+
+
+def written_rank(op: Op) -> int | None:
+    """That of the first operand or result that has one, for an op whose tensors share a rank."""
+    shapes = (dims_of(value.type) for value in (*op.operands, *op.results))
+    return next((len(dims) for dims in shapes if dims is not None), None)

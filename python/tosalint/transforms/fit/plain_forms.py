@@ -2,7 +2,7 @@
 
 from tosalint.graph.attributes import Number
 from tosalint.graph.numbers import is_float
-from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value
+from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value, written_rank
 from tosalint.graph.types import TensorType, dims_of, element_named
 from tosalint.rewrite.rewriter import Rewriter, pattern
 from tosalint.target.needs import is_plain_constant
@@ -38,8 +38,7 @@ def _differ_only_in_dims(source: Value, result: Value) -> bool:
 @pattern("tosa.clamp")
 def split_wide_clamp(op: Op, rewriter: Rewriter) -> None:
     """No target clamps an integer of more than 16 bits."""
-    shapes = (dims_of(value.type) for value in (*op.operands, *op.results))
-    rank = next((len(dims) for dims in shapes if dims is not None), None)
+    rank = written_rank(op)
     source, low, high = op.operands[0].type, op.attributes["min_val"], op.attributes["max_val"]
     assert isinstance(source, TensorType) and isinstance(low, Number) and isinstance(high, Number)
     if source.element.text in ("i32", "i64") and rank is not None:

@@ -2,8 +2,8 @@
 
 from tosalint.analysis.result import Result
 from tosalint.graph.numbers import Scalar
-from tosalint.graph.ops import Op, Value
-from tosalint.graph.types import TensorType, dims_of
+from tosalint.graph.ops import Op, Value, written_rank
+from tosalint.graph.types import TensorType
 from tosalint.rewrite.builder import Builder
 from tosalint.rewrite.rewriter import Rewriter
 from tosalint.target.powers import whole_powers
@@ -14,8 +14,7 @@ def define_powers(rewriter: Rewriter, result: Result, done: set[Op]) -> bool:
     count = len(done)
     for power in (power for power in whole_powers(result) if power.op.as_read not in done):
         op = rewriter.current(power.op)
-        shapes = (dims_of(value.type) for value in (*op.operands, *op.results))
-        rank = next((len(dims) for dims in shapes if dims is not None), None)
+        rank = written_rank(op)
         if power.can_multiply:
             value = _product(rewriter.before(op), op.operands[0], int(min(power.exponents)))
         elif rank is not None and power.is_undefined:
