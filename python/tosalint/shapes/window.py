@@ -30,8 +30,9 @@ class Window(NamedTuple, Generic[Number]):
 
     def span(self) -> Number:
         """How far the window can slide; negative if it does not fit."""
-        reach = (self.kernel - 1) * self.dilation
-        return cast(Number, self.size - 1 + self.before + self.after - reach)
+        size, kernel, _, dilation, before, after = self
+        span: Number = size - 1 + before + after - (kernel - 1) * dilation
+        return span
 
     def transposed_size(self) -> Number:
         """The output size of a transposed convolution."""

@@ -71,8 +71,9 @@ def bounds(size: Size) -> Interval:
 
 def provably(size: Size, low: int | None = None, high: int | None = None) -> bool:
     """Whether every value of the size lies within the limits."""
-    known = bounds(size)
-    return known & Interval(low, high) == known
+    least, most = (size, size) if isinstance(size, int) else bounds(size)
+    is_above = low is None or (least is not None and least >= low)
+    return is_above and (high is None or (most is not None and most <= high))
 
 
 def _is_monotonic(form: Poly) -> bool:

@@ -176,9 +176,12 @@ def resolve(size: Size) -> Size:
 
 def numbers_of(sizes: Iterable[Size]) -> list[int]:
     """None at all, unless all are known."""
-    found = [*map(resolve, sizes)]
-    known = [size for size in found if isinstance(size, int)]
-    return known if len(known) == len(found) else []
+    known = []
+    for size in sizes:
+        if not (isinstance(size, int) or isinstance(size := resolve(size), int)):
+            return []
+        known.append(size)
+    return known
 
 
 def divide(dividend: Size, divisor: Size) -> Size | None:

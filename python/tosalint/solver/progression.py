@@ -57,9 +57,9 @@ def brief(size: Size) -> str:
 
 def show(size: Size) -> str:
     """A number, a formula, or `?` with what is known about it."""
-    if brief(size) == "?" and (spell := FORMULAS.get()) and (formula := spell(size)):
+    if (number := brief(size)) != "?":
+        return number
+    if (spell := FORMULAS.get()) and (formula := spell(size)):
         return formula
     values = Progression.of(size)
-    if brief(size) != "?" or values in ((1, None, 1), (None, None, 1)):
-        return brief(size)
-    return f"? [{values}]"
+    return "?" if values in ((1, None, 1), (None, None, 1)) else f"? [{values}]"

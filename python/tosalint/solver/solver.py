@@ -245,6 +245,8 @@ class Solver:
         """Require that a positive divisor divides exactly. None if it cannot."""
         result = divide(resolve(dividend), resolve(divisor))
         if result is None:
+            if isinstance(dividend, int) and isinstance(divisor, int):
+                return None
             result = self.unknown(0 if provably(dividend, low=0) else None)
             if not self.equal(dividend, divisor * result):
                 return None

@@ -13,7 +13,7 @@ from tosalint.rules.core.spatial import Axis, Edit, StrideRepair
 from tosalint.rules.tosa.axes import is_pool
 from tosalint.shapes.window import Pads, Window, pad_and_cut, pads_for_steps, same_pads, steps_of
 from tosalint.solver.bounds import provably
-from tosalint.solver.forms import numbers_of, remainder, resolve
+from tosalint.solver.forms import Size, numbers_of, remainder, resolve
 from tosalint.solver.progression import brief
 
 FLOOR, CEIL, SAME, SAME_LOWER = "floor mode", "ceil mode", "SAME padding", "SAME_LOWER padding"
@@ -64,43 +64,44 @@ def has_same_pads(axis: Axis) -> bool:
     return window is not None and same_pads(window) == window[-2:]
 
 
-def _pads(axis: Axis, mode: str) -> Pads | None:
+def _pads(axis: Axis, rest: int, mode: str) -> Pads | None:
     if mode == FLOOR:  # the one mode that needs no known kernel
         pads = numbers_of(axis.window[-2:])
-        return (pads[0], pads[1] - left_over(axis)) if pads else None
-    if mode == UNCLEAR or (window := _leaving(axis, left_over(axis))) is None:
+        return (pads[0], pads[1] - rest) if pads else None
+    if mode == UNCLEAR or (window := _leaving(axis, rest)) is None:
         return None
     if mode == CEIL:
-        return pads_for_steps(window, steps_of(window, ceil=True, drop_last=left_over(axis) > 0))
+        return pads_for_steps(window, steps_of(window, ceil=True, drop_last=rest > 0))
     if remainder(axis.window.size, window.stride) is None:
         return window[-2:] if mode == SAME and has_same_pads(axis) else None
     return same_pads(window, lower=mode == SAME_LOWER)
 
 
 def _padded(site: Site, axes: Sequence[Axis], modes: Sequence[str]) -> StrideRepair | None:
-    old = tuple(resolve(pad) for axis in axes for pad in (axis.window.before, axis.window.after))
-    if not any(map(left_over, axes)):
+    if not any(rests := [*map(left_over, axes)]):
         return None
-    new: list[int] = []
+    old, new = list[Size](), list[int]()
     cuts, repaired = [], []
-    for axis, mode in zip(axes, modes, strict=True):
-        if (pads := _pads(axis, mode)) is None:
+    for axis, rest, mode in zip(axes, rests, modes, strict=True):
+        if (pads := _pads(axis, rest, mode)) is None:
             return None
+        size, kernel, stride, dilation, *given = axis.window
         before, (after, cut) = pads[0], pad_and_cut(pads[1])
-        window = axis.window._replace(size=axis.window.size - cut, before=before, after=after)
-        if not provably(window.size, low=1):
+        if not provably(size - cut, low=1):
             return None
-        if is_pool(site) and not provably(window.kernel - after, low=1):
+        if is_pool(site) and not provably(kernel - after, low=1):
             return None
+        old += map(resolve, given)
         new += before, after
         cuts.append(cut)
+        window = Window(size - cut, kernel, stride, dilation, before, after)
         repaired.append(axis._replace(window=window))
     kept = []
     for name in ("input", "input_data", "input_scale"):
         if name in site:
             dims = static_part(mapped(site.fact(name), resolve)) or ()
             kept.append(tuple(d and d - cut for d, cut in zip(dims, (0, *cuts, 0), strict=True)))
-    edit = Edit(None if tuple(new) == old else tuple(new), tuple(cuts), tuple(kept), "pad" in site)
+    edit = Edit(None if new == old else tuple(new), tuple(cuts), tuple(kept), "pad" in site)
     return StrideRepair(edit, repaired)
 
 
@@ -146,7 +147,8 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
             CEIL if size is not None and size - 1 == output else FLOOR
             for size, output in zip(wanted, repair.outputs(), strict=True)
         ]
-        if mode == FLOOR and (up := _padded(site, axes, modes)) and up.edit != repair.edit:
+        up = _padded(site, axes, modes) if mode == FLOOR and CEIL in modes else None
+        if up and up.edit != repair.edit:
             repair, mode = up, CEIL
         sizes = [
             f"{axis.output} = {brief(size)}"
@@ -154,7 +156,7 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
             if size is not None and left_over(axis)
         ]
         options.append(f"{repair.edit} for {listed(sizes)}, as a framework's {mode} does")
-    nearest = [f"{axis.word} {_nearest(axis)}" for axis in axes if _nearest(axis)]
+    nearest = [f"{axis.word} {legal}" for axis in axes if (legal := _nearest(axis))]
     if nearest:
         options.append(f"change the input to {listed(nearest)}")
     return "; or ".join(options) or None
@@ -162,7 +164,7 @@ def advice(site: Site, axes: Sequence[Axis]) -> str | None:
 
 def _nearest(axis: Axis) -> str:
     size, stride = resolve(axis.window.size), resolve(axis.window.stride)
-    if not (isinstance(size, int) and isinstance(stride, int) and left_over(axis)):
+    if not (isinstance(size, int) and isinstance(stride, int) and (rest := left_over(axis))):
         return ""
-    below = size - left_over(axis)
+    below = size - rest
     return listed([str(legal) for legal in (below, below + stride) if legal >= 1], "or")
