@@ -1,7 +1,8 @@
 """`typing.NamedTuple` for the modules that every run loads.
 
 The standard one compiles a constructor for each class, which was a tenth of the time of a small
-check. This one borrows the compiled parts of a named tuple of the same length.
+check. This one borrows the compiled parts of a named tuple of the same length. A module that
+uses it needs `from __future__ import annotations`, without which Python 3.14 keeps the fields back.
 """
 
 from collections import namedtuple
@@ -29,7 +30,7 @@ else:
 
     class _Maker(type):
         def __new__(cls, name, _bases, body):
-            fields = tuple(type(name, (), body).__annotations__)
+            fields = tuple(body["__annotations__"])
             model = vars(_model(len(fields)))
             new = model["__new__"].__func__
             code = new.__code__.replace(co_varnames=("_cls", *fields))

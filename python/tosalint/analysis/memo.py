@@ -1,5 +1,7 @@
 """The outcomes of one analysis, for the next one of nearly the same text."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 
 from tosalint.graph.ops import Op

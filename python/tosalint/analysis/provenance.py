@@ -1,5 +1,7 @@
 """Traces a number in a message back to where it was set, past the ops that only hand it on."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from tosalint.analysis.findings import Remark
@@ -26,7 +28,7 @@ class _Dim(NamedTuple):
     def fact(self) -> Fact | None:
         return self.frame.facts.get(self.value)
 
-    def equals(self, other: "_Dim") -> bool:
+    def equals(self, other: _Dim) -> bool:
         ours, theirs = self.fact, other.fact
         if not (isinstance(ours, Tensor) and isinstance(theirs, Tensor)):
             return False

@@ -28,8 +28,9 @@ def stray_attributes(result: Result, is_waived: Waived) -> Iterator[Finding]:
     strays = {
         template: names
         for template in root.first_by_template
-        if template.name.startswith("tosa.") and template.name in schemas and not template.is_unread
-        if (names := sorted(template.attributes.keys() - schemas[template.name].fields.keys()))
+        if template.attributes and (schema := schemas.get(template.name))
+        if (names := template.attributes.keys() - schema.fields)
+        if template.name.startswith("tosa.") and not template.is_unread
     }
     if not strays:
         return
@@ -38,7 +39,7 @@ def stray_attributes(result: Result, is_waived: Waived) -> Iterator[Finding]:
     meaningful -= {"name", "type", "sym_name"}
     settled: set[tuple[str, str, bool]] = set()
     for op in root.walk():
-        for name in strays.get(op.template, ()):
+        for name in sorted(strays.get(op.template, ())):
             is_neutral = _is_neutral(name, op.attributes[name])
             if (op.name, name, is_neutral) in settled:
                 continue

@@ -52,8 +52,9 @@ def structure_faults(root: Op, registry: Registry) -> list[Finding]:
 
 def is_invented(op: Op, registry: Registry) -> bool:
     """Whether it has the name of a TOSA op that does not exist, and never did."""
-    is_known = op.name in registry.descriptions or op.name in OLD_NAMES
-    return op.dialect == "tosa" and not is_known and op.template.form != "broken"
+    if registry.descriptions.get(op.template.name) or op.name in OLD_NAMES:
+        return False
+    return op.dialect == "tosa" and op.template.form != "broken"
 
 
 def _no_such_ops(ops: Sequence[Op], registry: Registry) -> Iterator[Finding]:
@@ -65,7 +66,8 @@ def _no_such_ops(ops: Sequence[Op], registry: Registry) -> Iterator[Finding]:
 
 
 def _open_shapes(root: Op, blocks: Sequence[Block], registry: Registry) -> Iterator[Finding]:
-    others = (op for op in root.first_by_template.values() if op.dialect != "tosa")
+    firsts = root.first_by_template.items()
+    others = (op for template, op in firsts if not template.name.startswith("tosa."))
     sources = [*(op.results for op in others), *(block.arguments for block in blocks)]
     if any(isinstance(value.type, ShapeType) for values in sources for value in values):
         ops = (op for block in blocks for op in block.ops if _takes_shapes(op, registry))

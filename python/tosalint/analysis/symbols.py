@@ -30,9 +30,9 @@ class SymbolTable:
         for template, op in container.first_by_template.items():
             if template.name == "tosa.variable" and op.symbol:
                 self.symbols.setdefault(op.symbol, op)  # if it is misplaced, upstream says so
-            found = self.call_targets if registry.role(op) == "call" else self.escaped
             for attribute in template.attributes.values():
                 if isinstance(attribute, SymbolName):
+                    found = self.call_targets if registry.role(op) == "call" else self.escaped
                     found.add(attribute.name)
                 elif isinstance(attribute, Unread):
                     self.escaped.update(attribute.symbols)

@@ -179,7 +179,9 @@ class _Walker:
         known_constant = self._constants.direct.get
         for op in block.ops:
             template, operands = op.template, op.operands
-            key: Key = (template, *map(fact_of, operands))
+            key: Key = (template,)
+            for operand in operands:
+                key += (fact_of(operand),)
             for position in read_operands(template.name, len(operands)):
                 key += (known_constant(operands[position]) or self.constant(operands[position]),)
             known = outcomes.get(key)

@@ -90,7 +90,16 @@ class Op:
         "results", "source", "start", "template",
     )  # fmt: skip
 
-    def __init__(self, template: Template, operands: Sequence[Value], number: int) -> None:
+    def __init__(
+        self,
+        template: Template,
+        operands: Sequence[Value],
+        number: int,
+        start: int = 0,
+        offset: int = 0,
+        end: int = 0,
+        location: str | None = None,
+    ) -> None:
         self.template = template
         self.operands = operands
         self.number = number
@@ -100,9 +109,9 @@ class Op:
         self.source: Op | None = None
         """In a patched graph, the op that was read: this one, or the one that it was added for."""
         self.is_new = False
-        self.start = self.offset = self.end = 0
+        self.start, self.offset, self.end = start, offset, end
         """In the text: where the statement starts, where the op's name is, and where all ends."""
-        self.location: str | None = None
+        self.location = location
         """The `loc(...)` that ends the statement."""
         self.known_firsts: dict[Template, Op] | None = None
 

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
 from tosalint.mlir.bindings import Mlir, knows, pass_managers
+from tosalint.mlir.process import Process
 
 _LIBRARIES = "torch_mlir._mlir_libs"
 SENTINEL = "tosalint_parser.sentinel"
 _DIALECT = "irdl.dialect @tosalint_parser { irdl.operation @sentinel {} }"
-
-
-class Process:
-    is_ours = False
-    """Whether a command of tosalint is running, and not a program that has imported it."""
-    guard: Callable[[], None] = staticmethod(lambda: None)
-    """Has a command survive a crash. Call it before the first library, thread or worker."""
 
 
 @cache

@@ -12,7 +12,7 @@ from functools import cache
 from mmap import mmap
 from typing import TypeVar
 
-from tosalint.mlir.bundled import Process
+from tosalint.mlir.process import Process
 from tosalint.mlir.programs import end_with_me
 
 T = TypeVar("T")

@@ -26,7 +26,7 @@ _STRING = re.compile(STRING)
 _INTEGER = r"0x[0-9a-fA-F]++|[0-9]++"
 _ESCAPE = rb'\\(?:([0-9a-fA-F]{2})|(["\\nt]))?'
 _ESCAPED = {b"n": b"\n", b"t": b"\t"}
-_BRACKET = re.compile(rf'{STRING}|->|>=|[(\[{{<)\]}}>"]')
+_BRACKET = rf'{STRING}|->|>=|[(\[{{<)\]}}>"]'
 _NEXT_TOKEN = r"(?a)[%@^#!]?[\w.$]{1,40}|->|\S"
 _MOST_DIGITS = 4000
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
@@ -74,9 +74,9 @@ class Cursor:
         return self.text[at : at + 1]
 
     def take(self, literal: str) -> bool:
-        at, text = self.at, self.text
-        if text.startswith(literal, at) or text.startswith(literal, at := self.next()):
-            self.at = at + len(literal)
+        at = self.next()
+        if self.text[at : (end := at + len(literal))] == literal:
+            self.at = end
             return True
         return False
 
@@ -110,13 +110,16 @@ class Cursor:
             return found[0]
         return self.string() if self.peek() == '"' else self.word(wanted)
 
+    def quoted(self) -> str:
+        """A string as it is written, without its quotes."""
+        if found := self.match(_STRING):
+            return found[0][1:-1]
+        if self.peek() == '"':
+            raise ReadError(self.next(), "this string has no closing quote")
+        raise self.expected("a string")
+
     def string(self) -> str:
-        start = self.next()
-        if (found := self.match(_STRING)) is None:
-            if self.peek() == '"':
-                raise ReadError(start, "this string has no closing quote")
-            raise self.expected("a string")
-        inside = found[0][1:-1]
+        start, inside = self.next(), self.quoted()
         if "\\" not in inside:
             return inside
 
@@ -160,7 +163,7 @@ class Cursor:
     def bracketed(self, compares: bool = False) -> str:
         """All from the bracket here to its partner. With `compares`, `>=` is no bracket."""
         start, closers = self.next(), []
-        for found in _BRACKET.finditer(self.text, start):
+        for found in re.compile(_BRACKET).finditer(self.text, start):
             token = ">" if found[0] == ">=" and not compares else found[0]
             if token in CLOSERS:
                 closers.append(CLOSERS[token])

@@ -6,6 +6,7 @@ import math
 import re
 from binascii import unhexlify
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from math import prod
 
 from tosalint.graph import numbers
@@ -42,10 +43,25 @@ def spell_scalar(value: Scalar, element: Element) -> str:
     return spell_float(value, element.name) if numbers.is_float(element) else str(int(value))
 
 
+@lru_cache(maxsize=64)
 def _kind(element: Element) -> str:
     if element.quantized or not (numbers.is_whole(element) or numbers.is_float(element)):
         raise ValueError(f"a number cannot have the type {element.text}")
     return "float" if numbers.is_float(element) else "bit" if element.name == "i1" else "whole"
+
+
+@cache
+def _items_of(kind: str) -> re.Pattern[str]:
+    """Matches a list or a single number, as far as it is sound."""
+    return re.compile(rf"(?:[\[\s]*+(?:{_ITEMS[kind]})[\]\s]*+(?:,(?!\s*\Z)|\Z))*+")
+
+
+@lru_cache(maxsize=64)
+def _ranges(element: Element) -> tuple[range, range]:
+    """The integers that may be written, and those that are read back as they are written."""
+    read_back, half = numbers.integer_range(element), 1 << max(element.bits - 1, 0)
+    is_signless = element.name.startswith("i") and element.is_integer
+    return range(-half, 2 * half) if is_signless else read_back, read_back
 
 
 def _whole(literal: str) -> int:
@@ -59,15 +75,13 @@ def _wholes(literals: Sequence[str], element: Element) -> list[int]:
         values = list(map(int, literals))
     except ValueError:
         values = [_whole(literal.strip()) for literal in literals]
-    read_back, half = numbers.integer_range(element), 1 << max(element.bits - 1, 0)
-    is_signless = element.name.startswith("i") and element.is_integer
-    written = range(-half, 2 * half) if is_signless else read_back
-    extremes = (min(values), max(values)) if values else ()
-    for value in extremes:
+    written, read_back = _ranges(element)
+    low, high = (min(values), max(values)) if values else (0, 0)
+    if low in read_back and high in read_back:
+        return values
+    for value in (low, high):
         if value not in written:
             raise ValueError(f"{value} does not fit in {element}")
-    if all(value in read_back for value in extremes):
-        return values
     return [int(numbers.from_bits(value, element)) for value in values]
 
 
@@ -86,7 +100,7 @@ def _misfit(literal: str, element: Element) -> ValueError:
 
 
 def scalar(literal: str, element: Element) -> Scalar:
-    if not re.fullmatch(_ITEMS[kind := _kind(element)], literal):
+    if not _items_of(kind := _kind(element)).fullmatch(literal):
         raise _misfit(literal, element)
     return _float(literal, element) if kind == "float" else _wholes([literal], element)[0]
 
@@ -108,11 +122,10 @@ def listed_elements(
         return lambda: ()
     if not body.strip():
         raise ValueError(f"there are no elements, but the type has {count}")
-    item, kind = _ITEMS[_kind(element)], _kind(element)
-    sound = re.match(rf"(?:[\[\s]*+(?:{item})[\]\s]*+(?:,(?!\s*\Z)|\Z))*+", body)
+    sound = _items_of(kind := _kind(element)).match(body)
     if rest := body[sound.end() if sound else 0 :]:
         first, *others = re.findall(_ITEM, rest[:200].partition(",")[0]) or [""]
-        if not first or re.fullmatch(item, first):
+        if not first or re.fullmatch(_ITEMS[kind], first):
             raise ValueError("a comma is missing" if others else "an element is missing")
         raise _misfit(first, element)
     found = skeleton.count(",") + 1

@@ -14,7 +14,7 @@ from tosalint.graph.ops import MAX_NESTING, MODULE, Block, Op, Region, Syntax, T
 from tosalint.graph.schema import Schemas
 from tosalint.graph.types import UNKNOWN
 from tosalint.syntax import resources
-from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
+from tosalint.syntax.cursor import LimitError, ReadError, Span, without_comments
 from tosalint.syntax.location_lines import plain_locations
 from tosalint.syntax.repeated_lines import KnownLines, RepeatedLines
 from tosalint.syntax.scopes import Scopes
@@ -27,11 +27,9 @@ from tosalint.syntax.statements import (
     StatementReader,
     Use,
 )
-from tosalint.syntax.types import EchoError
+from tosalint.syntax.types import ALIAS_OR_NAME, EchoError
 from tosalint.syntax.weights import Weights
 
-_ALIAS = rf"[#!]{SUFFIX}"
-_LOCATION_ALIAS = rf"loc{BLANK}\({BLANK}(#{SUFFIX}){BLANK}\)"
 _END_OF_OP = r"[ \t\r]*(?:\n|//|\}|loc\b|\Z)"
 _OWN_DIALECTS = ("builtin", "func", "tosa")
 _MOST_RESULTS = 2**16
@@ -128,7 +126,7 @@ class Reader(StatementReader):
         if self.take("{-#"):
             self.sections += resources.read_sections(self)
             return
-        name = self.need(re.compile(_ALIAS), "an op")[0]
+        name = self.need(ALIAS_OR_NAME, "an op")[0]
         self.expect("=")
         if "." in name or self.aliases.get(name) is not None:
             problem = "cannot have a dot" if "." in name else "is defined twice"
@@ -173,8 +171,7 @@ class Reader(StatementReader):
                 self._lines.learn(line, op, self._last)
 
     def _new_op(self, block: Block, start: int) -> Op:
-        op = Op(_UNNAMED, [], self._count)
-        op.start = op.offset = op.end = start
+        op = Op(_UNNAMED, [], self._count, start, start, start)
         self._count += 1
         block.ops.append(op)
         self._firsts.append(op)
@@ -387,7 +384,7 @@ class Reader(StatementReader):
 
     def _label(self) -> None:
         block = self._scopes.blocks[-1]
-        label, arguments = self.need(LABEL, "the name of a block"), []
+        label, arguments = self.need(re.compile(LABEL), "the name of a block"), []
         for _ in self.each(")") if self.take("(") else ():
             arguments.append(self.argument()._replace(location=self.trailing_location()))
         self.expect(":")
@@ -419,27 +416,28 @@ class Reader(StatementReader):
         if self.peek_word() != "loc":
             return None
         start = self.next()
+        inside = self.at = start + len("loc")
         # The alias of a location is the only one that may be defined after its use.
-        if (alias := self.match(re.compile(_LOCATION_ALIAS))) and "." not in alias[1]:
-            self._locations.setdefault(alias[0], start)
-            return alias[0]
-        self.at = start + len("loc")
-        location = self.location()
-        self._locations[self.text[start : self.at]] = location
+        alias = self.take("(") and self.peek() == "#" and self.match(ALIAS_OR_NAME)
+        if alias and "." not in alias[0] and self.take(")"):
+            self._locations.setdefault(self.text[start : self.at], start)
+        else:
+            self.at = inside
+            location = self.location()
+            self._locations[self.text[start : self.at]] = location
         return self.text[start : self.at]
 
     def _resolve_locations(self) -> None:
         missing = []
         for text, offset in self._locations.items():
-            if isinstance(found := self.aliases.get(text[4:-1]), Location):
-                self._locations[text] = found
-            elif isinstance(offset, int) and (alias := re.match(_LOCATION_ALIAS, text)):
-                if isinstance(found := self.aliases.get(alias[1]), Location):
+            if isinstance(offset, int):
+                alias = without_comments(text).partition("(")[2].strip(") \t\r\n\0")
+                if isinstance(found := self.aliases.get(alias), Location):
                     self._locations[text] = found
                 elif found is not None:
-                    self._report(ReadError(offset, f"{alias[1]} is not a location"))
-                elif alias[1] not in self.aliases:
-                    missing.append((offset, alias[1]))
+                    self._report(ReadError(offset, f"{alias} is not a location"))
+                elif alias not in self.aliases:
+                    missing.append((offset, alias))
         if missing and not self._is_cut_short:
             offset, name = min(missing)
             message = f"the file is cut short, before its location aliases: {name} is not defined"

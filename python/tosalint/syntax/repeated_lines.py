@@ -9,16 +9,16 @@ from typing import Any
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.types import Type
-from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
+from tosalint.syntax.cursor import SUFFIX, LimitError, ReadError, Span
 from tosalint.syntax.scopes import Scopes
 from tosalint.syntax.statements import Statement, StatementReader
 
 # A line's result, head, operands and tail. The head and the tail say which op it is.
 # It matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
-    rf"[ \t\r\n]*+(?:(?=[/\0]){BLANK})?+(%{SUFFIX}) = ([A-Za-z0-9_.\"]++[ (])"
-    r"((?:%[A-Za-z0-9_#$.-]++(?:, )?+)*+)([^\n]{0,8192}+)"
-    rf"(?=\n *+%|(?![^\n]|{BLANK}(?:loc\b|[:{{])))|"
+    rf'(?a)[ \t\r\n]*+(?://.*+[ \t\r\n]*+)*+(%{SUFFIX}) = ([\w."]++[ (])'
+    r"((?:%[\w#$.-]++(?:, )?+)*+)(.{0,8192})(?<!\r)"
+    r"(?=\n *+%|\r?\n(?:\s|//.*+)*+[^l:{\0])|"
 )
 _NUMBERED_ALIAS = re.compile(r"loc\(#loc[0-9]*+\)")
 _NEEDS_FILE = r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0"
@@ -56,41 +56,33 @@ class RepeatedLines:
         """
         text, append, lines = self._reader.text, block.ops.append, self._known_lines
         values, locations = self._scopes.values, self._location_texts
-        at, value_named = self._reader.at, values.get
-        may_repeat = not self._scopes.forward
+        at, may_repeat = self._reader.at, not self._scopes.forward
         # This loop is most of a run's time on a large graph, so it makes as few calls as it can.
         for line in _LINE.finditer(text, at):
-            name, head, names, tail = line.groups()
+            name, head, names, rest = line.groups()
             if not (name and may_repeat) or name in values:
                 break
-            place, end = "", line.end()
-            if not tail or tail[-1] != ">":
-                if tail[-1:] == "\r":
-                    tail, end = tail[:-1], end - 1
-                if (parts := tail.rpartition(" loc("))[1] and parts[2]:
-                    tail, _, place = parts
+            tail, has_location, place = rest.rpartition(" loc(")
+            tail = tail if has_location else rest
             seen = lines.get((head, tail))
             if (known := seen or self._new(head, tail, line.start(4))) is None:
                 break
             template, types = known
-            operands: Any = ()
-            if names or types:
-                operands, index = names.split(", "), 0
-                for wanted in types if len(types) == len(operands) else ():
-                    operands[index] = used = value_named(operands[index])
-                    if used is None or (used.type is not wanted and used.type != wanted):
-                        break
-                    index += 1
-                if index != len(operands):
-                    break
-                operands = tuple(operands)  # a third of the list's size
-            location = None
-            if place and not (location := locations.get(place) or self._location(place, end)):
+            operands, used = [], []
+            try:
+                for operand in names.split(", ") if names else ():
+                    operands.append(value := values[operand])
+                    used.append(value.type)
+            except KeyError:
                 break
-            op = Op(template, operands, count)
+            if used != types:
+                break
+            offset, end, location = line.start(2), line.end(), None
+            if has_location and not (location := locations.get(place) or self._location(place, end)):
+                break
+            op = Op(template, operands, count, line.start(1), offset, end, location)
             values[name] = value = Value(template.result_types[0], op, 0, name)
-            op.results, op.offset = (value,), line.start(2)
-            op.start, op.end, op.location = op.offset - len(name) - 3, end, location
+            op.results = (value,)
             append(op)
             if not seen:
                 lines[head, tail] = known

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from tosalint.syntax import literals
 from tosalint.syntax.attributes import AttributeReader, literal_at
-from tosalint.syntax.cursor import STRING, ReadError, Span
+from tosalint.syntax.cursor import ReadError, Span
 from tosalint.tuples import NamedTuple
 
-_VALUE = re.compile(rf"{STRING}|true\b|false\b")
 _KINDS = ("dialect_resources", "external_resources")
 
 
@@ -39,12 +37,14 @@ def read_sections(reader: AttributeReader) -> Iterator[Section]:
         blobs, is_external = {}, kind == _KINDS[1]
         for group, _ in _keys(reader):
             for name, offset in _keys(reader):
-                if (value := reader.match(_VALUE)) is None:
-                    reader.string()
-                elif group == "builtin" and not is_external:
-                    with literal_at(value.start()):
-                        literals.check_blob(value[0], reader.weights)
-                    reader.blobs[name], blobs[name] = value[0], offset
+                begin = reader.next()
+                if not (reader.take_word("true") or reader.take_word("false")):
+                    reader.quoted()
+                if group == "builtin" and not is_external:
+                    value = reader.text[begin : reader.at]
+                    with literal_at(begin):
+                        literals.check_blob(value, reader.weights)
+                    reader.blobs[name], blobs[name] = value, offset
         yield Section(Span(start, reader.at), is_external, blobs)
 
 

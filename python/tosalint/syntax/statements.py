@@ -20,7 +20,7 @@ from tosalint.syntax.weights import Weights
 from tosalint.tuples import NamedTuple
 
 VALUE = re.compile(rf"%{SUFFIX}")
-LABEL = re.compile(rf"\^{SUFFIX}")
+LABEL = rf"\^{SUFFIX}"
 USE = re.compile(rf"(%{SUFFIX})(?:{BLANK}#([0-9]{{1,9}}))?")
 _INTEGER = rf"-?(?:{literals.HEX}|[0-9]+)"
 _ELIDED = r'<\s*"(?:elided_large_const|_)"\s*,\s*"0xDEADBEEF"\s*>'
@@ -231,7 +231,7 @@ class StatementReader(AttributeReader):
     def _generic(self, statement: Statement) -> None:
         self._operands(statement)
         if self.take("["):
-            labels = (self.need(LABEL, "a block, such as ^bb1") for _ in self.each("]"))
+            labels = (self.need(re.compile(LABEL), "a block, such as ^bb1") for _ in self.each("]"))
             statement.successors = [Use(label[0], Span(*label.span())) for label in labels]
             if not statement.successors or statement.name in self.schemas:
                 raise ReadError(self.at - 1, f"'{statement.name}' cannot have these successors")

@@ -54,13 +54,13 @@ class _Sieve:
             if opening < 0 or limit > len(data):
                 undecided = max(len(data) - len(_OPENING), at) if opening < 0 else opening
                 end = len(data) if last else undecided
-                self._keep(data[at:end])
+                self._keep(memoryview(data)[at:end])
                 return data[end:]
             if _hex_run(data, search, limit) == limit:
                 self._keep(data[at:limit] + self._weights.open_gap(offset + limit))
                 at, self._in_gap = limit, True
 
-    def _keep(self, data: bytes) -> None:
+    def _keep(self, data: bytes | memoryview) -> None:
         self.kept += data
         if len(self.kept) > limits.MAX_GRAPH_BYTES:
             what = "the text apart from weights"

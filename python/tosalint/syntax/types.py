@@ -21,11 +21,11 @@ from tosalint.syntax.cursor import (
 )
 from tosalint.syntax.limits import MAX_TYPE_CHARACTERS
 
-_PLAIN = re.compile(r"tensor<[\w?*]{1,200}>|!tosa\.shape<\d{1,4}>|[if]\d\d?\b(?![$.])", re.ASCII)
+_PLAIN = re.compile(r"tensor<[\w?*]{1,200}>|!tosa\.shape<\d{1,3}>|[if]\d\d?\b(?![$.])", re.ASCII)
 _USUAL = re.compile(r"tensor<((?:[0-9]{1,9}x|\?x){0,16}+)(f32|b?f16|i(?:1|8|16|32|48|64)|index)>")
 _DIM = rf"([0-9]+|\?|\[{BLANK}[0-9]+{BLANK}\]){BLANK}x"
 _INTEGER_TYPE = re.compile(r"[su]?i([0-9]{1,8})")
-_SYMBOL = re.compile(rf"[!#]{SUFFIX}")
+ALIAS_OR_NAME = re.compile(rf"[!#]{SUFFIX}")
 _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
 _SCALARS = FLOAT_NAMES | {"index", "none", "token"}
 _NO_ELEMENTS = ("tensor<", "memref<", "tuple<", "(", "none", "token")
@@ -67,6 +67,8 @@ class TypeReader(Cursor, ABC):
         return self._value_type()
 
     def _usual_type(self, text: str) -> Type | None:
+        if text[0] == "!":
+            return self.types.setdefault(text, ShapeType(int(text[len("!tosa.shape<") : -1])))
         if (found := _USUAL.fullmatch(text)) is None:
             return None
         dims = [None if dim == "?" else int(dim) for dim in found[1].split("x")[:-1]]
@@ -153,7 +155,7 @@ class TypeReader(Cursor, ABC):
 
     def symbol(self) -> tuple[str, str]:
         """An alias, or the name and body of a dialect's type or attribute, as in `!a.b<c>`."""
-        name = self.need(_SYMBOL, "a name")[0]
+        name = self.need(ALIAS_OR_NAME, "a name")[0]
         if name[1] in ".$-" and "." in name:
             raise ReadError(
                 self.at - len(name), f"{name} does not start with the name of a dialect"

@@ -12,19 +12,20 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import NoReturn, TextIO
 
-from tosalint.mlir.bundled import Process
-from tosalint.mlir.guard import EndedError, fork, wait
+from tosalint.mlir.process import Process
 
 
 def describe_failure(error: Exception) -> str:
     if os.environ.get("TOSALINT_TRACEBACK"):
         raise error
-    if isinstance(error, EndedError):
-        return str(error)
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, ImportError):
         return f"cannot load a package ({error}); run `pip install .` in tosalint's folder again"
+    from tosalint.mlir.guard import EndedError
+
+    if isinstance(error, EndedError):
+        return str(error)
     return f"internal error ({error!r:.200}); set TOSALINT_TRACEBACK=1 for the details to report"
 
 
@@ -61,9 +62,9 @@ def launch(
 
 
 def _guard(name: str, failure: int) -> None:
-    """The MLIR library can abort on odd input. Go on in a child, whose parent can still say so."""
-    if child := fork():
-        os._exit(_wait(name, child, failure))
+    from tosalint.cli.process.supervisor import go_on_in_a_child
+
+    go_on_in_a_child(name, failure)
 
 
 def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:
@@ -72,25 +73,6 @@ def _stream(given: TextIO | None, descriptor: int, if_closed: int) -> TextIO:
         os.dup2(os.open(os.devnull, if_closed), descriptor)
     encoding, by_line = given.encoding if given else None, descriptor == 2 or os.isatty(descriptor)
     return open(descriptor, "w", 1 if by_line else -1, encoding, "backslashreplace", closefd=False)
-
-
-def _wait(name: str, child: int, failure: int) -> int:
-    def pass_on(number: int, _: object) -> None:
-        with suppress(ProcessLookupError):  # a terminal signals the child too, which may be gone
-            os.kill(child, number)
-
-    passed_on = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    for number in passed_on:
-        signal.signal(number, pass_on)
-    try:
-        return wait(child)
-    except EndedError as ending:
-        if sys.stderr.isatty():
-            print(file=sys.stderr, flush=True)  # the status line may still be there
-        if ending.number in passed_on:
-            return 128 + ending.number
-        print(f"{name}: error: {ending}", file=sys.stderr, flush=True)
-        return failure
 
 
 def _system_failure(error: OSError) -> str | None:

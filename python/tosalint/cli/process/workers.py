@@ -20,7 +20,7 @@ from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings.values import Settings
-from tosalint.mlir.bundled import Process
+from tosalint.mlir.process import Process
 from tosalint.mlir.guard import EndedError
 
 if TYPE_CHECKING:

@@ -17,7 +17,6 @@ from tosalint.diagnostics.errors import refusal
 from tosalint.diagnostics.position import Position
 from tosalint.diagnostics.progress import stage
 from tosalint.formats.detection import FLATBUFFER, not_text, sniff
-from tosalint.mlir.programs import NO_ROOM, no_room
 from tosalint.rules.core.registry import Registry
 from tosalint.syntax import limits
 from tosalint.syntax.encoding import as_utf8
@@ -50,6 +49,8 @@ def read_source(path: str) -> Source:
     except UnicodeError:
         raise not_text(name) from None
     except OSError as error:
+        from tosalint.mlir.programs import NO_ROOM, no_room
+
         cause = no_room(error) if error.errno in NO_ROOM else error.strerror or error
         message = f"cannot read this file: {cause}"
         raise refusal(Code.UNREADABLE_FILE, message, Position(name)) from None

@@ -137,7 +137,7 @@ class TextDocument(Document):
         if op.template.is_unread:
             return op.template.form == "opaque"
         return not (
-            op.template.name in self.registry.descriptions
+            self.registry.descriptions.get(op.template.name)
             or op.is_function
             or op.name in (MODULE, *OLD_NAMES)
             # Its own syntax leaves no room for a fault.

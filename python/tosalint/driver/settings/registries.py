@@ -119,8 +119,8 @@ def _mentions_group(folder: str) -> bool:
     with suppress(OSError):
         for name in os.listdir(folder or "."):
             if name.endswith((".dist-info", ".egg-info")):
-                path = os.path.join(folder, name, "entry_points.txt")
-                with suppress(OSError), open(path, "rb") as file:
+                path = f"{folder or '.'}/{name}/entry_points.txt"
+                with suppress(OSError), open(path, "rb", buffering=0) as file:
                     if _GROUP.encode() in file.read():
                         return True
     return False

@@ -35,11 +35,12 @@ def agree(
         raise site.fault(code, message)
     merged = []
     for index, (fact, other) in enumerate(zip(facts, others, strict=True)):
-        message = f"{name} {index} is {fact}, but {other_name} {index} is {other}"
-        if str(fact) == str(other):
-            message = f"{name} {index} and {other_name} {index} can never have the same sizes"
-        both = unify(site.solver, fact, other)
-        if both is None:
+        mark = site.solver.trail.mark()
+        if (both := unify(site.solver, fact, other)) is None:
+            site.solver.trail.rollback(mark)  # the message shows the sizes as they were
+            message = f"{name} {index} is {fact}, but {other_name} {index} is {other}"
+            if str(fact) == str(other):
+                message = f"{name} {index} and {other_name} {index} can never have the same sizes"
             raise site.fault(code, message, *([f"input[{index}]"] if name == "operand" else []))
         if code == Code.REGION_MISMATCH and isinstance(fact, Tensor) and isinstance(other, Tensor):
             names = f"{name} {index}", f"{other_name} {index}"

@@ -72,8 +72,12 @@ def sizes_in(fact: Fact) -> tuple[Size, ...]:
 
 
 def symbols_in(*facts: Fact) -> list[Symbol]:
-    sizes = [size for fact in facts for size in sizes_in(fact) if not isinstance(size, int)]
-    return [symbol for size in sizes for symbol in size.symbols]
+    symbols: list[Symbol] = []
+    for fact in facts:
+        for size in sizes_in(fact):
+            if not isinstance(size, int):
+                symbols += size.symbols
+    return symbols
 
 
 def mapped(fact: Fact, change: Callable[[Size], Size]) -> Fact:

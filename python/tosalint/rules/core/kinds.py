@@ -11,7 +11,7 @@ from tosalint.graph.numbers import is_float
 from tosalint.graph.types import Element
 from tosalint.rules.core.site import Site
 
-_SCALE = re.compile(r"[^\s,{}>]+")
+_SCALE = r"[^\s,{}>]+"
 _CLASSES: dict[str, Callable[[Element], bool]] = {
     "float": is_float,
     "integer": lambda element: element.is_integer,
@@ -26,7 +26,7 @@ def is_real(element: Element) -> bool:
 
 def scales_of(element: Element) -> list[str]:
     """Those that a `!quant` or block-scaled type lists, each with its zero point."""
-    return _SCALE.findall(element.text.partition(", ")[2])
+    return re.findall(_SCALE, element.text.partition(", ")[2])
 
 
 def numbers_only(site: Site, name: str, element: Element) -> None:

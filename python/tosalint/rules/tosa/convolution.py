@@ -28,8 +28,7 @@ from tosalint.rules.core.type_tables import (
 from tosalint.rules.core.value_bounds import fitting
 from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import check_lists
-from tosalint.rules.tosa.window import windowed_output
-from tosalint.rules.tosa.window_advice import minding_the_layout
+from tosalint.rules.tosa.window import minding_the_layout, windowed_output
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import show
 from tosalint.tuples import NamedTuple

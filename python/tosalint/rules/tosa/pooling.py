@@ -15,8 +15,7 @@ from tosalint.rules.core.target_needs import window_limits
 from tosalint.rules.core.type_tables import F8, FLOATS, TypeTable
 from tosalint.rules.core.value_bounds import fitting
 from tosalint.rules.tosa.axes import check_lists
-from tosalint.rules.tosa.window import windowed_output
-from tosalint.rules.tosa.window_advice import minding_the_layout
+from tosalint.rules.tosa.window import minding_the_layout, windowed_output
 
 
 def pool(site: Site) -> None:

@@ -1,20 +1,24 @@
-"""The output sizes of all nine window ops."""
+"""The output sizes of all nine window ops. The help for a fault is loaded when there is one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tosalint.diagnostics.codes import Code
 from tosalint.rules.core import require
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Axis
 from tosalint.rules.core.violation import Violation
-from tosalint.rules.tosa import stride_repair
 from tosalint.rules.tosa.axes import read_axes
-from tosalint.rules.tosa.window_advice import pad_for_the_result
 from tosalint.shapes.window import positions
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
+
+_OF_SIZES = (
+    Code.DIM_MISMATCH, Code.OUTPUT_SIZE, Code.STRIDE_REMAINDER, Code.KERNEL_TOO_LARGE,
+    Code.BIAS_CHANNELS, Code.BLOCK_SIZE,
+)  # fmt: skip
 
 
 def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
@@ -23,20 +27,28 @@ def windowed_output(site: Site, layout: str, transposed: bool = False) -> None:
     try:
         _output(site, axes, layout, transposed)
     except Violation as violation:
-        pad = pad_for_the_result(site, axes, layout, transposed)
-        # A stride's own repair may give the written result already.
-        if pad and not (violation.code == Code.STRIDE_REMAINDER and _is_rounded(site, axes)):
-            violation.help = "; or ".join(filter(None, [pad, violation.help]))
+        from tosalint.rules.tosa.window_advice import suggest_pad
+
+        suggest_pad(violation, site, axes, layout, transposed)
         raise
 
 
-def _is_rounded(site: Site, axes: Sequence[Axis]) -> bool:
-    written = (site.tensor_type("output").dims or ())[1:-1]
-    repair = stride_repair.repair_of(site, axes)
-    return repair is not None and all(
-        size is None or output == size or (output == size - 1 and stride_repair.left_over(axis))
-        for axis, size, output in zip(axes, written, repair.outputs(), strict=True)
-    )
+@contextmanager
+def minding_the_layout(site: Site, input: str, weight: str | None = None) -> Iterator[None]:
+    """If the types fit with the channels first, that is the one fault among the sizes."""
+    try:
+        yield
+    except Violation as violation:
+        from tosalint.rules.tosa.window_advice import channels_first
+
+        found = [v for v in (*site.violations, violation) if v.code in _OF_SIZES]
+        if found and (help := channels_first(site, input, weight)):
+            found[0].help = help
+            site.violations = [v for v in site.violations if v not in found]
+            if violation in found:
+                raise found[0] from None
+            site.report(found[0])
+        raise
 
 
 def _output(site: Site, axes: Sequence[Axis], layout: str, transposed: bool) -> None:
@@ -66,10 +78,12 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
         if not site.solver.within(axis.window.span(), 0):
             raise _too_large(site, axis)
     uneven: list[Axis] = []
-    if site.op in site.analyser.repairable and (repair := stride_repair.repair_of(site, axes)):
-        if site.analyser.rounding_open:
-            uneven = [axis for axis in axes if stride_repair.left_over(axis)]
-        else:
+    if site.op in site.analyser.repairable:
+        from tosalint.rules.tosa.stride_repair import left_over, repair_of
+
+        if (repair := repair_of(site, axes)) and site.analyser.rounding_open:
+            uneven = [axis for axis in axes if left_over(axis)]
+        elif repair:
             site.repair, axes = repair, repair.axes
     sizes: list[Size] = []
     for axis in axes:
@@ -78,14 +92,7 @@ def _slide(site: Site, axes: Sequence[Axis]) -> list[Size]:
             continue
         steps = site.solver.quotient(axis.window.span(), axis.window.stride)
         if steps is None:
-            raise site.fault(
-                Code.STRIDE_REMAINDER,
-                _not_divisible(axis),
-                axis.input,
-                "stride",
-                details=[*_span_lines(axis), *_other_remainders(axes, axis)],
-                help=stride_repair.advice(site, axes),
-            )
+            raise _remainder(site, axes, axis)
         sizes.append(positions(steps))
     return sizes
 
@@ -95,12 +102,18 @@ def _not_divisible(axis: Axis) -> str:
     return f"{axis.word} span {span} is not divisible by stride {stride}"
 
 
-def _other_remainders(axes: Sequence[Axis], first: Axis) -> list[str]:
-    return [
-        f"{_not_divisible(axis)} either"
-        for axis in axes
-        if axis is not first and stride_repair.left_over(axis)
-    ]
+def _remainder(site: Site, axes: Sequence[Axis], first: Axis) -> Violation:
+    from tosalint.rules.tosa.stride_repair import advice, left_over
+
+    others = (axis for axis in axes if axis is not first and left_over(axis))
+    return site.fault(
+        Code.STRIDE_REMAINDER,
+        _not_divisible(first),
+        first.input,
+        "stride",
+        details=[*_span_lines(first), *(f"{_not_divisible(axis)} either" for axis in others)],
+        help=advice(site, axes),
+    )
 
 
 def _too_large(site: Site, axis: Axis) -> Violation:

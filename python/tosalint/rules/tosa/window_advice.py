@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.attributes import spell_array
@@ -12,32 +12,12 @@ from tosalint.rules.core.site import Site
 from tosalint.rules.core.spatial import Axis
 from tosalint.rules.core.violation import Violation
 from tosalint.rules.tosa.axes import is_pool
+from tosalint.rules.tosa.stride_repair import left_over, repair_of
 from tosalint.shapes.window import Window, pads_for_steps, positions, steps_of
 from tosalint.solver.forms import numbers_of
 
-_OF_SIZES = (
-    Code.DIM_MISMATCH, Code.OUTPUT_SIZE, Code.STRIDE_REMAINDER, Code.KERNEL_TOO_LARGE,
-    Code.BIAS_CHANNELS, Code.BLOCK_SIZE,
-)  # fmt: skip
 
-
-@contextmanager
-def minding_the_layout(site: Site, input: str, weight: str | None = None) -> Iterator[None]:
-    """If the types fit with the channels first, that is the one fault among the sizes."""
-    try:
-        yield
-    except Violation as violation:
-        found = [v for v in (*site.violations, violation) if v.code in _OF_SIZES]
-        if found and (help := _channels_first(site, input, weight)):
-            found[0].help = help
-            site.violations = [v for v in site.violations if v not in found]
-            if violation in found:
-                raise found[0] from None
-            site.report(found[0])
-        raise
-
-
-def _channels_first(site: Site, input: str, weight: str | None) -> str | None:
+def channels_first(site: Site, input: str, weight: str | None) -> str | None:
     image, result = site.tensor(input).dims or (), site.tensor_type("output").dims or ()
     rank = len(image)
     if rank < 4 or len(result) != rank or not (sizes := numbers_of(image[1:])):
@@ -98,7 +78,24 @@ def _gives(site: Site, sizes: list[int], kernel: list[int], result: Sequence[int
     )
 
 
-def pad_for_the_result(
+def suggest_pad(
+    violation: Violation, site: Site, axes: Sequence[Axis], layout: str, transposed: bool
+) -> None:
+    pad = _pad_for_the_result(site, axes, layout, transposed)
+    # A stride's own repair may give the written result already.
+    if pad and not (violation.code == Code.STRIDE_REMAINDER and _is_rounded(site, axes)):
+        violation.help = "; or ".join(filter(None, [pad, violation.help]))
+
+
+def _is_rounded(site: Site, axes: Sequence[Axis]) -> bool:
+    written, repair = (site.tensor_type("output").dims or ())[1:-1], repair_of(site, axes)
+    return repair is not None and all(
+        size is None or output == size or (output == size - 1 and left_over(axis))
+        for axis, size, output in zip(axes, written, repair.outputs(), strict=True)
+    )
+
+
+def _pad_for_the_result(
     site: Site, axes: Sequence[Axis], layout: str, transposed: bool
 ) -> str | None:
     """The pad that gives the written result, if nothing else is wrong with that result."""

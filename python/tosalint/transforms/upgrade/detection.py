@@ -32,20 +32,19 @@ def has_old_attribute(op: Op, schema: Schema, name: str) -> bool:
 
 
 def is_well_made(op: Op, schema: Schema) -> bool:
-    slots, fields = schema.operands, schema.fields.items()
-    if any(slot.variadic for slot in slots):
-        has_operands = True
-    else:
-        kinds = ["shape" if isinstance(v.type, ShapeType) else "tensor" for v in op.operands]
-        has_operands = len(kinds) == len(slots) and all(
-            slot.kind in (kind, "any") for slot, kind in zip(slots, kinds, strict=True)
-        )
-    if op.name == "tosa.pad" and has_operands and dims_of(op.operands[2].type) == ():
+    slots, attributes = schema.operands, op.template.attributes
+    for name, field in schema.fields.items():
+        if not (field.accepts(attributes[name]) if name in attributes else field.optional):
+            return False
+    for slot in slots:
+        if slot.variadic:
+            return True
+    if len(op.operands) != len(slots):
         return False
-    return has_operands and all(
-        field.accepts(op.attributes[name]) if name in op.attributes else field.optional
-        for name, field in fields
-    )
+    for slot, value in zip(slots, op.operands, strict=True):
+        if slot.kind != "any" and (slot.kind == "shape") != isinstance(value.type, ShapeType):
+            return False
+    return op.template.name != "tosa.pad" or dims_of(op.operands[2].type) != ()
 
 
 def _form(op: Op) -> Form | None:
@@ -93,16 +92,13 @@ def is_current(root: Op, schemas: Schemas) -> bool:
 
 def old_templates(root: Op, schemas: Schemas, dated: Collection[Op]) -> set[Template]:
     """Those of the ops to rewrite. Exporters use snapshots, so each op speaks for itself."""
-    ops = [
-        op
-        for op in root.first_by_template.values()
-        if op.dialect == "tosa" and not op.template.is_unread
-    ]
-    gone = {op.template for op in ops if op.name in OLD_NAMES}
-    ops = [op for op in ops if op.name in schemas]
-    if not gone and all(_is_late(op.template) or is_well_made(op, schemas[op.name]) for op in ops):
+    firsts = root.first_by_template
+    own = [found for found in firsts if found.name.startswith("tosa.") and not found.is_unread]
+    gone = {found for found in own if found.name in OLD_NAMES}
+    known = [(found, schema) for found in own if (schema := schemas.get(found.name))]
+    if not gone and all(_is_late(t) or is_well_made(firsts[t], schema) for t, schema in known):
         return set()
-    ages = {op.template: _age(op, schemas[op.name]) for op in ops}
+    ages = {found: _age(firsts[found], schema) for found, schema in known}
     old = gone | {template for template, age in ages.items() if age == "old"}
     if any(map(_is_late, ages)):
         # Constants were among the last ops to change, so a mere lack is a slip here.
