@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from tosalint.analysis.calls import Calls
 from tosalint.analysis.constants import Constants
 from tosalint.analysis.findings import Finding, Remark, upstream_rejects
 from tosalint.analysis.frames import Frame
@@ -20,7 +19,6 @@ from tosalint.diagnostics.progress import stage
 from tosalint.diagnostics.text import MOST_SUGGESTIONS, suggestion
 from tosalint.graph.attributes import Signature
 from tosalint.graph.constants import constant_of
-from tosalint.graph.exporters import is_from_tensorflow
 from tosalint.graph.ops import MODULE, RETURN_OF, Block, Op, Value
 from tosalint.graph.recursion import descend
 from tosalint.graph.types import TensorType
@@ -36,6 +34,7 @@ from tosalint.solver.forms import Symbol, now, resolve
 from tosalint.solver.solver import Solver
 
 if TYPE_CHECKING:
+    from tosalint.analysis.calls import Calls
     from tosalint.analysis.provenance import Provenance
 Key = tuple[object, ...]
 _MOST_CALL_DEPTH = 1000
@@ -70,7 +69,6 @@ class _Walker:
         self._failures = Failures()
         self._outcomes: dict[Key, tuple[list[Fact], list[Symbol], Site]] = {}
         self._failed_alike: dict[Key, Site] = {}
-        self._calls = Calls(self.solver, self._run_function)
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
         self._warnings: dict[object, Finding] = {}
@@ -92,6 +90,12 @@ class _Walker:
         return {op for op in holders if any(inner in entries for inner in op.walk())}
 
     @cached_property
+    def _calls(self) -> Calls:
+        from tosalint.analysis.calls import Calls
+
+        return Calls(self.solver, self._run_function)
+
+    @cached_property
     def _provenance(self) -> Provenance:
         from tosalint.analysis.provenance import Provenance
 
@@ -100,6 +104,7 @@ class _Walker:
     def result(self) -> Result:
         with stage(lambda: f"inferring shapes, op {self._latest.number:,}"):
             self._run_module(self.root)
+        is_rough = bool(self.callees) and bool(self._unfollowed or self._calls.approximations)
         return Result(
             self.root,
             self.registry,
@@ -111,7 +116,7 @@ class _Walker:
             self.callees,
             self.tables,
             self.solver,
-            followed_all_calls=not (self._unfollowed or self._calls.approximations),
+            followed_all_calls=not is_rough,
         )
 
     def _run_module(self, module: Op) -> None:
@@ -176,15 +181,16 @@ class _Walker:
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
         read_operands, fact_of = self.registry.read_operands, facts.get
-        known_constant = self._constants.direct.get
         for op in block.ops:
             template, operands = op.template, op.operands
             key: Key = (template,)
             for operand in operands:
                 key += (fact_of(operand),)
-            for position in read_operands(template.name, len(operands)):
-                key += (known_constant(operands[position]) or self.constant(operands[position]),)
             known = outcomes.get(key)
+            if known is None and (positions := read_operands(template.name, len(operands))):
+                for position in positions:
+                    key += position, self.constant(operands[position])
+                known = outcomes.get(key)
             if known is None or (known[1] and any(s.value is not None for s in known[1])):
                 results = self._check(op, key)
             else:
@@ -347,6 +353,8 @@ class _Walker:
 
     @cached_property
     def is_from_tensorflow(self) -> bool:
+        from tosalint.graph.exporters import is_from_tensorflow
+
         return is_from_tensorflow(self.root)
 
     def symbol(self, name: str) -> Op | None:

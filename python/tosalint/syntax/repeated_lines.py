@@ -9,16 +9,16 @@ from typing import Any
 from tosalint.graph.locations import Location
 from tosalint.graph.ops import Block, Op, Template, Value
 from tosalint.graph.types import Type
-from tosalint.syntax.cursor import SUFFIX, LimitError, ReadError, Span
+from tosalint.syntax.cursor import BLANK, SUFFIX, LimitError, ReadError, Span
 from tosalint.syntax.scopes import Scopes
 from tosalint.syntax.statements import Statement, StatementReader
 
+_USE = r"%[A-Za-z0-9_#$.-]++"
 # A line's result, head, operands and tail. The head and the tail say which op it is.
 # It matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
-    rf'(?a)[ \t\r\n]*+(?://.*+[ \t\r\n]*+)*+(%{SUFFIX}) = ([\w."]++[ (])'
-    r"((?:%[\w#$.-]++(?:, )?+)*+)(.{0,8192})(?<!\r)"
-    r"(?=\n *+%|\r?\n(?:\s|//.*+)*+[^l:{\0])|"
+    rf'(?:\n *+|{BLANK})(%{SUFFIX}) = ([A-Za-z0-9_."]++[ (])({_USE}(?:, {_USE})*+|)'
+    r"(.{0,8192})(?<!\r)(?=\n *+%|\r?\n(?:\s|//.*+)*+[^l:{\0])|"
 )
 _NUMBERED_ALIAS = re.compile(r"loc\(#loc[0-9]*+\)")
 _NEEDS_FILE = r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0"
@@ -62,8 +62,8 @@ class RepeatedLines:
             name, head, names, rest = line.groups()
             if not (name and may_repeat) or name in values:
                 break
-            tail, has_location, place = rest.rpartition(" loc(")
-            tail = tail if has_location else rest
+            tail, is_placed, place = rest.rpartition(" loc(")
+            tail = tail if is_placed else rest
             seen = lines.get((head, tail))
             if (known := seen or self._new(head, tail, line.start(4))) is None:
                 break
@@ -78,7 +78,7 @@ class RepeatedLines:
             if used != types:
                 break
             offset, end, location = line.start(2), line.end(), None
-            if has_location and not (location := locations.get(place) or self._location(place, end)):
+            if is_placed and not (location := locations.get(place) or self._location(place, end)):
                 break
             op = Op(template, operands, count, line.start(1), offset, end, location)
             values[name] = value = Value(template.result_types[0], op, 0, name)

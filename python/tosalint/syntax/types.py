@@ -26,6 +26,7 @@ _USUAL = re.compile(r"tensor<((?:[0-9]{1,9}x|\?x){0,16}+)(f32|b?f16|i(?:1|8|16|3
 _DIM = rf"([0-9]+|\?|\[{BLANK}[0-9]+{BLANK}\]){BLANK}x"
 _INTEGER_TYPE = re.compile(r"[su]?i([0-9]{1,8})")
 ALIAS_OR_NAME = re.compile(rf"[!#]{SUFFIX}")
+_LONG_FORM = r"(?s)<\s*(\w+)\s*(<.*>)?\s*>"
 _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
 _SCALARS = FLOAT_NAMES | {"index", "none", "token"}
 _NO_ELEMENTS = ("tensor<", "memref<", "tuple<", "(", "none", "token")
@@ -161,7 +162,7 @@ class TypeReader(Cursor, ABC):
                 self.at - len(name), f"{name} does not start with the name of a dialect"
             )
         body = self.bracketed() if self.text.startswith("<", self.at) else ""
-        if "." not in name and (long_form := re.fullmatch(r"(?s)<\s*(\w+)\s*(<.*>)?\s*>", body)):
+        if body and "." not in name and (long_form := re.fullmatch(_LONG_FORM, body)):
             return f"{name}.{long_form[1]}", long_form[2] or ""
         return name, body
 

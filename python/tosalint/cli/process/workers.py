@@ -20,8 +20,8 @@ from tosalint.diagnostics.errors import RequestError, refusal
 from tosalint.diagnostics.position import Position
 from tosalint.driver.opening import check_file
 from tosalint.driver.settings.values import Settings
-from tosalint.mlir.process import Process
 from tosalint.mlir.guard import EndedError
+from tosalint.mlir.process import Process
 
 if TYPE_CHECKING:
     from tosalint.diagnostics.record import Diagnostic

@@ -1,6 +1,7 @@
-"""const. A custom op can give any value of its type."""
+"""const and const_shape. A custom op can give any value of its type."""
 
 from tosalint.ranges.interval import Interval, exactly
+from tosalint.ranges.rules.shape_values import SIZES
 from tosalint.ranges.step import Step, rules
 
 
@@ -9,4 +10,4 @@ def constant(step: Step) -> Interval:
     return exactly(step.kernel())
 
 
-RULES = rules(const=constant, custom=Step.anything)
+RULES = rules(const=constant, custom=Step.anything) | {"tosa.const_shape": SIZES}

@@ -18,4 +18,5 @@ def sizes(step: Step, *_operands: Interval) -> list[Interval]:
     return found
 
 
-RULES = dict.fromkeys((description.name for description in OPS), Rule(sizes, kind="moves"))
+SIZES = Rule(sizes, kind="moves")
+RULES = dict.fromkeys((description.name for description in OPS), SIZES)

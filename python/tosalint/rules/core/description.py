@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tosalint.graph.ops import Op
 from tosalint.graph.schema import Schema
-from tosalint.rules.core.batching import Batching
 from tosalint.rules.core.quirks import Quirk
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.target_needs import TargetNeeds
@@ -16,6 +15,8 @@ from tosalint.rules.core.value_bounds import Requires
 from tosalint.solver.forms import Size
 from tosalint.tuples import NamedTuple
 
+if TYPE_CHECKING:
+    from tosalint.rules.core.batching import Batching
 Check = Callable[[Site], None]
 Sizes = Sequence[Size]
 Shapes = Sequence[Sizes]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from tosalint.solver.forms import Size
 from tosalint.solver.progression import brief
 
@@ -39,5 +37,3 @@ class Formula:
 
 
 ONE = Formula("1", "1")
-Explainer = Callable[[int], list[str]]
-"""Gives the lines that derive a result's size on an axis."""

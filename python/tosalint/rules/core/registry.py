@@ -13,8 +13,9 @@ from tosalint.rules.core.description import Description, Role
 
 Item = TypeVar("Item")
 _TOSA = (
-    "constants", "broadcast", "same_shape", "shape_values", "reshape", "layout", "convolution",
-    "reduction", "products", "pooling", "rescale", "named_dims", "resize", "control", "variables",
+    "constants", "broadcast", "same_shape", "reshape", "layout", "convolution", "products",
+    "pooling", "reduction", "rescale", "named_dims", "resize", "shape_values", "control",
+    "variables",
 )  # fmt: skip
 """The families are searched in this order, so those that most models use come first."""
 _OWN = {

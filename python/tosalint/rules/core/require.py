@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tosalint.diagnostics.codes import Code
 from tosalint.graph.types import ShapeType, spell_tensor
 from tosalint.rules.core.facts import Shape, Tensor
-from tosalint.rules.core.formula import Explainer
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.violation import Subject
 from tosalint.solver.forms import Size, resolve
 from tosalint.solver.progression import brief, show
 
+Explainer = Callable[[int], list[str]]
+"""Gives the lines that derive a result's size on an axis."""
 _MEANINGS = {
     "N": "batch size", "C": "channels", "IC": "input channels", "OC": "output channels",
     "ID": "input depth", "IH": "input height", "IW": "input width",

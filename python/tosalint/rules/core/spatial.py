@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from tosalint.diagnostics.text import listed
 from tosalint.graph.attributes import spell_array
 from tosalint.graph.types import Dims
 from tosalint.rules.core.facts import spell_list
-from tosalint.rules.core.formula import ONE, Formula
 from tosalint.shapes.window import Window, positions
 from tosalint.solver.forms import Size, divide, resolve
 from tosalint.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from tosalint.rules.core.formula import Formula
 
 
 class Axis(NamedTuple):
@@ -22,6 +26,8 @@ class Axis(NamedTuple):
     """What each field of the window is called; empty for one that the op does not have."""
 
     def formula(self) -> Window[Formula]:
+        from tosalint.rules.core.formula import ONE, Formula
+
         fields = zip(self.names, self.window, strict=True)
         return Window(*(Formula.named(name, size) if name else ONE for name, size in fields))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from itertools import product
 
@@ -47,9 +46,11 @@ class TypeTable:
     def rows(self) -> dict[Row, list[frozenset[str]]]:
         """Each legal combination, and the needs of which a target must meet one."""
         rows: dict[Row, list[frozenset[str]]] = {}
-        for line in filter(str.strip, re.split(r"[;\n]", self._text)):
+        for line in filter(str.strip, self._text.replace("\n", ";").split(";")):
             cells, _, needs = line.partition(":")
+            needed, first = frozenset(needs.split()), len(self.modes)
             for row in product(*(cell.split("|") for cell in cells.split())):
-                spelled = tuple(row[len(self.modes)] if cell == "=" else cell for cell in row)
-                rows.setdefault(spelled, []).append(frozenset(needs.split()))
+                if "=" in row:
+                    row = tuple([row[first] if cell == "=" else cell for cell in row])
+                rows.setdefault(row, []).append(needed)
         return rows

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
 from tosalint.graph.attributes import Elements
+from tosalint.graph.types import ShapeType
 from tosalint.rules.core import block_scale, require
 from tosalint.rules.core.description import describe
 from tosalint.rules.core.facts import Tensor
@@ -46,6 +47,18 @@ def const(site: Site) -> None:
             raise site.fault(Code.BLOCK_SIZE, message)
 
 
+def const_shape(site: Site) -> None:
+    written = site.elements("values").type
+    if written.element.name != "index" or written.dims is None or len(written.dims) != 1:
+        raise site.fault(Code.MALFORMED_OP, f"values is {written}, but must be a list of index")
+    # Upstream lets one value stand in for none, from the time when a dense list could not be empty.
+    if written.dims == (1,) and site.written("output") == ShapeType(0):
+        return
+    require.shape_length(site, written.dims[0] or 0)
+    if (values := site.elements("values").integers()) is not None:
+        require.shape_result(site, values)
+
+
 def custom(site: Site) -> None:
     """Nothing is known about it."""
 
@@ -59,6 +72,7 @@ OPS = [
         role="constant",
         types=TypeTable("output", f"{STORED}; f8E8M0FNU|{MICROSCALING}"),
     ),
+    *describe("const_shape", "-> output:shape", const_shape, "values:elements", role="constant"),
     *describe(
         "custom",
         "*input -> *output",

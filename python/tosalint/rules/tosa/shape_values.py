@@ -63,18 +63,6 @@ def elementwise(fold: Fold, site: Site) -> None:
     require.shape_result(site, entries)
 
 
-def const_shape(site: Site) -> None:
-    written = site.elements("values").type
-    if written.element.name != "index" or written.dims is None or len(written.dims) != 1:
-        raise site.fault(Code.MALFORMED_OP, f"values is {written}, but must be a list of index")
-    # Upstream lets one value stand in for none, from the time when a dense list could not be empty.
-    if written.dims == (1,) and site.written("output") == ShapeType(0):
-        return
-    require.shape_length(site, written.dims[0] or 0)
-    if (values := site.elements("values").integers()) is not None:
-        require.shape_result(site, values)
-
-
 def dim(site: Site) -> None:
     dims = site.tensor("input").dims
     axis = require.axis(site, "input", site.rank("input"))
@@ -141,7 +129,6 @@ OPS = [
             target_needs=_exponent_limits if name == "exp2_shape" else shape_limits,
         )
     ),
-    *describe("const_shape", "-> output:shape", const_shape, "values:elements", role="constant"),
     *describe(
         "dim",
         "input -> output:shape",
