@@ -15,10 +15,11 @@ from tosalint.syntax.statements import Statement, StatementReader
 
 _USE = r"%[A-Za-z0-9_#$.-]++"
 # A line's result, head, operands and tail. The head and the tail say which op it is.
-# It matches the empty string in any other place, so that a search never leaps ahead.
+# The next line must not go on with the op, as with its location or its types.
+# The pattern matches the empty string in any other place, so that a search never leaps ahead.
 _LINE = re.compile(
     rf'(?:\n *+|{BLANK})(%{SUFFIX}) = ([A-Za-z0-9_."]++[ (])({_USE}(?:, {_USE})*+|)'
-    r"(.{0,8192})(?<!\r)(?=\n *+%|\r?\n(?:\s|//.*+)*+[^l:{\0])|"
+    r"(.{1,8192}+)(?=\n *+%|\n(?:\s|//.*+)*+[^l:{\0])|"
 )
 _NUMBERED_ALIAS = re.compile(r"loc\(#loc[0-9]*+\)")
 _NEEDS_FILE = r"[#!](?!tosa\.|quant\.)|dense_resource(?!<__elided__>)|\0"
@@ -62,6 +63,9 @@ class RepeatedLines:
             name, head, names, rest = line.groups()
             if not (name and may_repeat) or name in values:
                 break
+            offset, end, location = line.start(2), line.end(), None
+            if rest[-1] == "\r":
+                rest, end = rest[:-1], end - 1
             tail, is_placed, place = rest.rpartition(" loc(")
             tail = tail if is_placed else rest
             seen = lines.get((head, tail))
@@ -77,10 +81,9 @@ class RepeatedLines:
                 break
             if used != types:
                 break
-            offset, end, location = line.start(2), line.end(), None
             if is_placed and not (location := locations.get(place) or self._location(place, end)):
                 break
-            op = Op(template, operands, count, line.start(1), offset, end, location)
+            op = Op(template, (*operands,), count, line.start(1), offset, end, location)
             values[name] = value = Value(template.result_types[0], op, 0, name)
             op.results = (value,)
             append(op)
