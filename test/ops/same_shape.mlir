@@ -342,6 +342,15 @@ func.func @clamp_unsigned(%a0: tensor<4xui8>) {
 
 // -----
 
+// CHECK-LABEL: @clamp_flags(
+func.func @clamp_flags(%a0: tensor<4xi1>) {
+  // CHECK: tosa.clamp{{.*}} -> tensor<4xi1>
+  %y = tosa.clamp %a0 {max_val = true, min_val = false} : (tensor<4xi1>) -> tensor<*xi1>
+  return
+}
+
+// -----
+
 // CHECK-LABEL: @negate_static(
 func.func @negate_static(%a0: tensor<2x4xi8>) {
   %c1 = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>

@@ -161,6 +161,14 @@ func.func @clamp_bounds(%a0: tensor<2x4xf32>) {
 
 // -----
 
+func.func @clamp_flags(%a0: tensor<4xi1>) {
+  // expected-error @below {{max_val 0 is less than min_val 1 [value-range]}}
+  %y = tosa.clamp %a0 {max_val = false, min_val = true} : (tensor<4xi1>) -> tensor<*xi1>
+  return
+}
+
+// -----
+
 func.func @clamp_nan(%a0: tensor<4xf32>) {
   // expected-error @below {{min_val is NaN}}
   %y = tosa.clamp %a0 {max_val = 6.0 : f32, min_val = 0x7FC00000 : f32} : (tensor<4xf32>) -> tensor<*xf32>

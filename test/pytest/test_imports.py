@@ -37,6 +37,7 @@ def test_check_loads_no_bindings_for_tosa_and_func():
 def test_a_plain_check_loads_nothing_slow():
     slow = ["dataclasses", "tosalint.shapes.gemm", "tempfile", "subprocess"]
     slow += ["tosalint.rules.tosa.variables", "tosalint.rules.std.tensors"]
+    slow += ["tosalint.rules.tosa.stride_repair", "tosalint.mlir.guard", "tosalint.analysis.calls"]
     script = (
         f"import sys; sys.modules.update(dict.fromkeys({slow}));"
         "from tosalint.cli.main import main; main()"

@@ -143,6 +143,14 @@ Attribute = (
 )
 
 
+def as_number(attribute: Attribute) -> Number:
+    """MLIR writes the numbers of i1 as `true` and `false`."""
+    if isinstance(attribute, bool):
+        return Number(int(attribute), element_named("i1"))
+    assert isinstance(attribute, Number)
+    return attribute
+
+
 def symbols_named(attribute: Attribute) -> frozenset[str]:
     if isinstance(attribute, SymbolName):
         return frozenset([attribute.name])

@@ -15,11 +15,11 @@ ENUMS = {
     "block_size": ("BLOCK_SIZE_32", "BLOCK_SIZE_1"),
 }
 ARRAY_BITS = {"i64s": 64, "i32s": 32}
-_KINDS: dict[str, tuple[type, str]] = {
+_KINDS: dict[str, tuple[type | tuple[type, ...], str]] = {
     "flag": (bool, "true or false"),
     "string": (str, "a string"),
     "symbol": (plain.SymbolName, "a symbol"),
-    "number": (plain.Number, "a number"),
+    "number": ((plain.Number, bool), "a number"),
     "i32": (plain.Number, "an i32"),
     "type": (OtherType, "an element type"),
     "elements": (plain.Elements, "a dense tensor"),

@@ -151,6 +151,7 @@ def test_a_broken_requirement_is_named(case, message):
         (("argmin", [Given([3, nan, 1, 1], "f32")], "i32", f"{AXIS}, {IGNORE}"), 2),
         (("clamp", [Given([nan, 9], "f32")], "f32", f"min_val = 1.0 : f32, max_val = 2.0 : f32, {IGNORE}"), [1, 2]),
         (("clamp", [Given([0, 255], "ui8")], "ui8", "min_val = 1 : i8, max_val = -56 : i8"), [1, 200]),
+        (("clamp", [Given([0, 1], "i1")], "i1", "min_val = true, max_val = true"), [True, True]),
         (("max_pool2d_adaptive", [Given([[[[nan], [-7]]]], "f32"), [1, 2], [1, 1], [0, 0, 0, 1]], "f32", IGNORE), [[[[-7], [-7]]]]),
         (("avg_pool2d_adaptive", [Given([[[[1], [3]]]], "f32"), zero("f32"), zero("f32"), [1, 2], [1, 1], [0, 0, 0, 1]], "f32", "acc_type = f32"), [[[[2], [3]]]]),
         (("fft2d", [Given([[[1, 2]]], "f32"), Given([[[3, 0]]], "f32")], "f32 f32", "inverse = true"), [[[[3, -1]]], [[[3, 3]]]]),

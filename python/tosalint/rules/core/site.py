@@ -9,7 +9,15 @@ from typing import Protocol, TypeVar
 
 from tosalint.diagnostics.codes import Code
 from tosalint.diagnostics.text import counted
-from tosalint.graph.attributes import Elements, Enumerator, Integers, Number, Signature, SymbolName
+from tosalint.graph.attributes import (
+    Elements,
+    Enumerator,
+    Integers,
+    Number,
+    Signature,
+    SymbolName,
+    as_number,
+)
 from tosalint.graph.ops import Block, Op, Value
 from tosalint.graph.schema import Schema, Slot
 from tosalint.graph.types import Element, OtherType, ShapeType, TensorType, Type, element_named
@@ -180,7 +188,7 @@ class Site:
         return self.op.attributes.get(name) is True
 
     def number(self, name: str) -> Number:
-        return self._attribute(name, Number)
+        return as_number(self.op.template.attributes[name])
 
     def integers(self, name: str) -> tuple[int, ...]:
         return self._attribute(name, Integers).values

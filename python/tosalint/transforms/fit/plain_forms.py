@@ -1,6 +1,6 @@
 """Ops that have a plainer spelling in TOSA, or do nothing."""
 
-from tosalint.graph.attributes import Number
+from tosalint.graph.attributes import as_number
 from tosalint.graph.numbers import is_float
 from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value, written_rank
 from tosalint.graph.types import TensorType, dims_of, element_named
@@ -39,8 +39,9 @@ def _differ_only_in_dims(source: Value, result: Value) -> bool:
 def split_wide_clamp(op: Op, rewriter: Rewriter) -> None:
     """No target clamps an integer of more than 16 bits."""
     rank = written_rank(op)
-    source, low, high = op.operands[0].type, op.attributes["min_val"], op.attributes["max_val"]
-    assert isinstance(source, TensorType) and isinstance(low, Number) and isinstance(high, Number)
+    source = op.operands[0].type
+    low, high = (as_number(op.attributes[name]) for name in ("min_val", "max_val"))
+    assert isinstance(source, TensorType)
     if source.element.text in ("i32", "i64") and rank is not None:
         new = rewriter.before(op)
         least, most = (new.scalar(end.value, source.element, rank) for end in (low, high))

@@ -3,7 +3,7 @@
 from math import inf
 
 from tosalint.graph.arrays import element_of, limits_of
-from tosalint.graph.attributes import Elements, Enumerator, Number
+from tosalint.graph.attributes import Elements, Enumerator, as_number
 from tosalint.graph.numbers import Scalar
 from tosalint.graph.ops import CAST, UNREALIZED_CAST, Op, Value
 from tosalint.graph.types import TensorType, dims_of
@@ -34,9 +34,7 @@ def ignores_nan(op: Op) -> bool:
 
 
 def number(op: Op, name: str) -> Scalar:
-    found = op.attributes[name]
-    assert isinstance(found, Number)
-    return found.value
+    return as_number(op.attributes[name]).value
 
 
 @pattern("tosa.identity", "tosa.cast", CAST, UNREALIZED_CAST)

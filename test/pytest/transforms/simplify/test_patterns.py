@@ -54,6 +54,7 @@ CASES = {  # the argument, the body, and the ops that are left
     "broadcasting zero": ("1x6xf32", lambda x: b.add(x, np.zeros((4, 6), np.float32)), "add"),
     "least integer": (I32, lambda x: b.maximum(x, -(2**31)), ""),
     "all of i8": (I8, lambda x: clamp(x, -128, 127), ""),
+    "all of i1": ("4x6xi1", lambda x: clamp(x, 0, 1), ""),
     "all but inf": (F, lambda x: clamp(x, -LARGEST, LARGEST), "clamp"),
     "all but NaN": (F, lambda x: clamp(x, -np.inf, np.inf, nan_mode="IGNORE"), "clamp"),
     "select": (F, lambda x: b.select(np.zeros((1, 1), bool), b.exp(x), b.abs(x)), "abs"),
