@@ -81,6 +81,7 @@ LEGAL = {
     **{f"location {place}": body(f"%y = {EXP} loc({place})") for place in _LOCATIONS},
     "odd names of values": body(f"%a-b.c$_ = {EXP}", f"%007 = {EXP.replace('%x', '%a-b.c$_#0')}"),
     "an unnamed result": body(EXP),
+    "a comma with no encoding": with_argument("tensor<6xf32,>"),
     "one line": body(f"%y = {EXP}", f"%z = {EXP}").replace("\n", " "),
     "a comment behind every token": body(f"%y = {EXP}").replace(" ", ' // "} %y = \n '),
     "a quoted name of an attribute": body(
@@ -121,12 +122,14 @@ LEGAL = {
 """What upstream's parser and verifier accept."""
 
 _BAD_ATTRIBUTES = [
+    "#func.thing<1>",
     "256 : i8", "-1 : ui8", "1 : f32", "1.0 : i32", "0x1FFFF : f16", r'"\q"', '"open', "[1,]",
     "{a = 1, a = 2}", "array<i64: 1.5>", "array<i8: 300>", "array<index: 1>", "#undefined", "@",
     "#tosa.nan_mode<SOMETIMES>", "#tosa.nothing<1>", "dense<1>", "dense<1> : i32", "loc(3)",
     'loc("a.py":4294967296:1)',
 ]  # fmt: skip
 _BAD_TYPES = [
+    "vector<0xi1>", "vector<[0]x2xi1>", "!func.handle", "!builtin<handle>",
     "tensor<2>", "tensor<-1xf32>", "tensor<2x*xf32>", "tensor<2xtensor<f32>>", "tensor<2xf33>",
     "tensor<9223372036854775808xf32>", "vector<?xf32>", "!undefined", "!tosa.shape", "!tosa.list",
     "!.shape<1>",
@@ -149,6 +152,8 @@ ILLEGAL = {
     **{f"attribute {value}": with_attribute(value) for value in _BAD_ATTRIBUTES},
     **{f"type {written}": with_argument(written) for written in _BAD_TYPES},
     **{f"data {data} : {written}": dense(data, written) for data, written in _BAD_DATA},
+    "a dot for the space before the types": body(f"%y = {EXP.replace(' : (', ' :.(')}"),
+    "no colon before the types": body(f"%y = {EXP.replace(' : (', '   (')}"),
     "an undefined value": body(EXP.replace("%x", "%nowhere")),
     "a value defined twice": body(f"%y = {EXP}", f"%y = {EXP}"),
     "a value of another type": body(EXP.replace("6", "7")),

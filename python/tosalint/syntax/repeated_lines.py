@@ -107,10 +107,10 @@ class RepeatedLines:
         """Put an op together from its attributes and types, most of which have been seen."""
         if known := self._earlier.get((head, tail)):
             return known
-        middle, _, signature = tail.rpartition(" : (")
+        middle, colon, signature = tail.rpartition(" : (")
         inputs, arrow, result = signature.partition(") -> ")
         # To report an undefined alias is left to the full parser, which does so only once.
-        if not arrow or self._has_alias(tail):
+        if not (colon and arrow) or self._has_alias(tail):
             return None
         try:
             found = self._attributes.get((head, middle)) or self._parsed(head, middle, start)

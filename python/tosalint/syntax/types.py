@@ -125,6 +125,8 @@ class TypeReader(Cursor, ABC):
             raise ReadError(at, f"a {kind} cannot have elements of type {element}")
         extras = []
         while kind in ("tensor", "memref") and self.take(","):
+            if kind == "tensor" and not extras and self.peek() == ">":
+                break  # upstream takes a comma with no encoding behind it
             at = self.next()
             self.attribute()
             extras.append(without_comments(self.text[at : self.at]))
@@ -147,7 +149,8 @@ class TypeReader(Cursor, ABC):
             dim = re.sub(BLANK, "", found[1])
             if len(dims) == MAX_RANK:
                 raise LimitError(start, f"this type's rank is above the limit of {MAX_RANK}")
-            if dim[0] == ("?" if kind == "vector" else "["):
+            is_open_or_zero = not dim.strip("?[0]")
+            if is_open_or_zero if kind == "vector" else dim[0] == "[":
                 raise ReadError(found.start(), f"a {kind} cannot have the dim {dim}")
             if dim.isdigit() and integer(dim, found.start()) >= 2**63:
                 raise ReadError(found.start(), f"the dim {dim[:40]} does not fit in 64 bits")
@@ -162,6 +165,9 @@ class TypeReader(Cursor, ABC):
                 self.at - len(name), f"{name} does not start with the name of a dialect"
             )
         body = self.bracketed() if self.text.startswith("<", self.at) else ""
+        if (dialect := name[1:].partition(".")[0]) in ("builtin", "func") and (body or "." in name):
+            message = f"the dialect {dialect} has no type or attribute that starts with {name[0]}"
+            raise ReadError(self.at - len(name + body), message)
         if body and "." not in name and (long_form := re.fullmatch(_LONG_FORM, body)):
             return f"{name}.{long_form[1]}", long_form[2] or ""
         return name, body
