@@ -35,7 +35,6 @@ benchmark: .venv/.installed-dev
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python -m compileall -q python
 	touch $@
 
 .venv/.installed-dev: .venv/.installed

@@ -16,6 +16,7 @@ from tosalint import __version__
 
 GIT = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 SHIPPED = ["pyproject.toml", "README.md", ".pre-commit-hooks.yaml", ".gitignore", "cmake", "python"]
+SHIPPED += ["hatch_build.py"]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = {name: found for name, found in PROJECT["optional-dependencies"].items() if name != "dev"}
 
@@ -149,6 +150,13 @@ def test_from_a_wheel_with_extras_in_a_cmake_project(repository):
     done = process("ctest", "--test-dir", "build", "--output-on-failure")
     assert done.status != 0
     assert "[stride-remainder]" in done.out
+
+
+@needs_git
+def test_an_editable_install_is_compiled(repository):
+    succeed("git", "clone", "-q", repository, "clone")
+    install("--editable=clone", PROJECT["dependencies"])
+    assert list(Path("clone/python/tosalint/cli").glob("__pycache__/main.*.pyc"))
 
 
 @needs_git
