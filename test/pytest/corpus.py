@@ -122,7 +122,7 @@ LEGAL = {
 """What upstream's parser and verifier accept."""
 
 _BAD_ATTRIBUTES = [
-    "#func.thing<1>",
+    "#func.thing<1>", "-0 : i8", "-0x0", "array<i64: 1, -0>", "dense<[1, - 0]> : tensor<2xi8>",
     "256 : i8", "-1 : ui8", "1 : f32", "1.0 : i32", "0x1FFFF : f16", r'"\q"', '"open', "[1,]",
     "{a = 1, a = 2}", "array<i64: 1.5>", "array<i8: 300>", "array<index: 1>", "#undefined", "@",
     "#tosa.nan_mode<SOMETIMES>", "#tosa.nothing<1>", "dense<1>", "dense<1> : i32", "loc(3)",

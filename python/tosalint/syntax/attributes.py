@@ -19,7 +19,7 @@ from tosalint.syntax.types import TypeReader, is_type_word
 from tosalint.syntax.weights import Weights
 from tosalint.tuples import NamedTuple
 
-_SHORT_ARRAY = re.compile(r"array<i(64|32): (-?[0-9]{1,9}(?:, -?[0-9]{1,9})*+)>")
+_SHORT_ARRAY = re.compile(r"array<i(64|32): ([0-9]{1,9}(?:, [0-9]{1,9})*+)>")
 _NUMBER = re.compile(rf"(?:-{BLANK})?(?:{literals.HEX}|{literals.DECIMAL}|[0-9]+)")
 _LIST = re.compile(rf"(?:[-+\w\s.,\[\]()]++|{COMMENT}|{STRING})*+", re.ASCII)
 _TYPED_LIST = rf"(?a)(?:[-+\w\s.,:\[\]()]++|{COMMENT}|{STRING})*+"

@@ -19,10 +19,12 @@ Decoder = Callable[[], Raw | None]
 HEX = r"0x[0-9a-fA-F]{1,1000}+"
 DECIMAL = r"[0-9]++\.[0-9]*+(?:[eE][-+]?[0-9]++)?+"
 FLOAT = rf"{HEX}|-?{DECIMAL}"
+_MINUS = r"(?:-\s*+(?!(?:0x)?0++\b))?"
+"""Of an integer. MLIR refuses -0."""
 _ITEMS = {
     "float": rf"{HEX}|(?:-\s*+)?{DECIMAL}",
-    "whole": rf"(?:-\s*+)?(?:{HEX}|[0-9]{{1,1000}}+)",
-    "bit": r"true|false|(?:-\s*+)?(?:0x)?[0-9]{1,1000}+",
+    "whole": rf"{_MINUS}(?:{HEX}|[0-9]{{1,1000}}+)",
+    "bit": rf"true|false|{_MINUS}(?:0x)?[0-9]{{1,1000}}+",
 }
 _ITEM = r"[^\s,\[\]]+(?:(?<=-)\s+[^\s,\[\]]+)?"
 _ALL_BUT_BRACKETS = {code: None for code in range(128) if chr(code) not in "[],"}
