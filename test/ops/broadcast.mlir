@@ -377,3 +377,20 @@ func.func @add_all_unranked(%a0: tensor<*xf32>, %a1: tensor<*xf32>) {
   %y = tosa.add %a0, %a1 : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
   return
 }
+
+// -----
+
+// The solver cannot solve (h + 1) * (w + 1) = 56, but each later op knows the product.
+// CHECK-LABEL: @product_of_unknowns(
+func.func @product_of_unknowns(%x: tensor<?x?xf32>, %zero: tensor<1xf32>, %c: tensor<56xf32>) {
+  %ends = tosa.const_shape {values = dense<[1, 0, 1, 0]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %rest = tosa.const_shape {values = dense<-1> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %padded = tosa.pad %x, %ends, %zero : (tensor<?x?xf32>, !tosa.shape<4>, tensor<1xf32>) -> tensor<?x?xf32>
+  // CHECK: tosa.reshape{{.*}} -> tensor<?xf32>
+  %flat = tosa.reshape %padded, %rest : (tensor<?x?xf32>, !tosa.shape<1>) -> tensor<?xf32>
+  // CHECK: tosa.add{{.*}} -> tensor<56xf32>
+  %sum = tosa.add %flat, %c : (tensor<?xf32>, tensor<56xf32>) -> tensor<?xf32>
+  // CHECK: tosa.abs{{.*}} -> tensor<56xf32>
+  %same = tosa.abs %flat : (tensor<?xf32>) -> tensor<?xf32>
+  return
+}

@@ -30,7 +30,7 @@ from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.value_bounds import check_constants
 from tosalint.rules.core.violation import Violation
-from tosalint.solver.forms import Symbol, now, resolve
+from tosalint.solver.forms import Symbol, now
 from tosalint.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -236,7 +236,7 @@ class _Walker:
             return results
         results = [fact for fact in site.results if fact is not None]
         if symbols_in(*results):
-            results = [mapped(fact, resolve) for fact in results]
+            results = [mapped(fact, self.solver.settled) for fact in results]
         if results and isinstance(results[0], Tensor) and results[0].dims is None:
             self._failures.pass_on(op.operands, op.results[0], results[0])
         if rule and self._serves_others(rule, key, site):

@@ -13,7 +13,7 @@ from tosalint.solver.trail import Trail
 _MOST_NARROWINGS = 64  # x < y, y < z and z < x would raise each other's bounds for ever
 _MOST_SYMBOLS_TO_NARROW = 8
 _MOST_CAUSES = 4
-_ZERO = Interval(0, 0)
+_ZERO, _ANY = Interval(0, 0), Interval(None, None)
 
 
 class _ConflictError(Exception):
@@ -49,6 +49,21 @@ class Solver:
 
     def waiting(self) -> list[Condition]:
         return [condition for condition in self._conditions.values() if condition.waiting]
+
+    def settled(self, size: Size) -> Size:
+        """As `resolve`, but it also knows the equations that wait, such as h * w = 56."""
+        size = resolve(size)
+        if isinstance(size, int) or not self._conditions:
+            return size
+        factor, form = size.primitive()
+        value = self._waiting_range(form).only
+        return size if value is None else factor * value + size.constant
+
+    def _waiting_range(self, form: Poly) -> Interval:
+        found = self._conditions.get(form)
+        if found and found.waiting and isinstance(found.claim, Range):
+            return found.claim.allowed
+        return _ANY
 
     def equal(self, left: Size, right: Size) -> bool:
         return left == right or self.within(left - right, 0, 0)
@@ -149,9 +164,7 @@ class Solver:
         if len(form.terms) == form.degree == 1:
             self._narrow(form.symbols[0], allowed)
             return
-        earlier = self._conditions.get(form)
-        if earlier and earlier.waiting and isinstance(earlier.claim, Range):
-            allowed &= earlier.claim.allowed
+        allowed &= self._waiting_range(form)
         natural = bounds(form)
         possible = natural & allowed
         if possible.is_empty:

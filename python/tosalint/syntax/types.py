@@ -123,7 +123,7 @@ class TypeReader(Cursor, ABC):
         at, element = self.next(), self.type().text
         if element.startswith(_NO_ELEMENTS) and not kind == element[:6] == "memref":
             raise ReadError(at, f"a {kind} cannot have elements of type {element}")
-        extras = []
+        extras: list[str] = []
         while kind in ("tensor", "memref") and self.take(","):
             if kind == "tensor" and not extras and self.peek() == ">":
                 break  # upstream takes a comma with no encoding behind it
