@@ -392,5 +392,7 @@ func.func @product_of_unknowns(%x: tensor<?x?xf32>, %zero: tensor<1xf32>, %c: te
   %sum = tosa.add %flat, %c : (tensor<?xf32>, tensor<56xf32>) -> tensor<?xf32>
   // CHECK: tosa.abs{{.*}} -> tensor<56xf32>
   %same = tosa.abs %flat : (tensor<?xf32>) -> tensor<?xf32>
+  // CHECK: tosa.reshape{{.*}} -> tensor<56xf32>
+  %again = tosa.reshape %padded, %rest : (tensor<?x?xf32>, !tosa.shape<1>) -> tensor<?xf32>
   return
 }

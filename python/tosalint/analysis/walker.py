@@ -25,12 +25,12 @@ from tosalint.graph.types import TensorType
 from tosalint.rules.core import combinations, kinds, well_formed
 from tosalint.rules.core.data import Constant
 from tosalint.rules.core.description import Description
-from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, symbols_in
+from tosalint.rules.core.facts import Fact, Tensor, declared, mapped, sizes_in, symbols_in
 from tosalint.rules.core.registry import Registry
 from tosalint.rules.core.site import Site
 from tosalint.rules.core.value_bounds import check_constants
 from tosalint.rules.core.violation import Violation
-from tosalint.solver.forms import Symbol, now
+from tosalint.solver.forms import Size, now
 from tosalint.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -67,7 +67,8 @@ class _Walker:
         self.callees: dict[Op, Op] = {}
         self._memo = None if options.detailed or options.observer else options.memo
         self._failures = Failures()
-        self._outcomes: dict[Key, tuple[list[Fact], list[Symbol], Site]] = {}
+        self._outcomes: dict[Key, tuple[list[Fact], list[Size], Site]] = {}
+        """The results, those of their sizes that a later op may settle, and the site."""
         self._failed_alike: dict[Key, Site] = {}
         self._call_stack: list[tuple[Frame, Op, Sequence[Fact]]] = []
         self._constants = Constants(registry)
@@ -181,6 +182,7 @@ class _Walker:
         for index, value in enumerate(block.arguments):
             facts[value] = declared(value.type) if arguments is None else arguments[index]
         read_operands, fact_of = self.registry.read_operands, facts.get
+        settled = self.solver.settled
         for op in block.ops:
             template, operands = op.template, op.operands
             key: Key = (template,)
@@ -191,7 +193,7 @@ class _Walker:
                 for position in positions:
                     key += position, self.constant(operands[position])
                 known = outcomes.get(key)
-            if known is None or (known[1] and any(s.value is not None for s in known[1])):
+            if known is None or (known[1] and any(settled(s) is not s for s in known[1])):
                 results = self._check(op, key)
             else:
                 results, _, sites[op] = known
@@ -254,9 +256,12 @@ class _Walker:
         if any(symbol.number > born for symbol in symbols):
             return  # another op like this one would make an unknown of its own
         if symbols or symbols_in(*site.facts):
-            self.solver.trail.store(self._outcomes, key, (results, symbols, site))
+            unknown: list[Size] = [
+                s for fact in results for s in sizes_in(fact) if not isinstance(s, int)
+            ]
+            self.solver.trail.store(self._outcomes, key, (results, unknown, site))
         else:
-            self._outcomes[key] = (results, symbols, site)
+            self._outcomes[key] = (results, [], site)
             if self._memo:
                 self._memo.keep(key, results, site)
 
