@@ -55,6 +55,7 @@ _TYPES = [
     "memref<?x4xf32, 1>", "memref<*xf32>", "tuple<>", "tuple<i1, tuple<f16>>",
     "(i8) -> (() -> ())", "!my.handle<a, {b = [1]}>", "tensor<2x!quant.uniform<u8:f32, 5.0e-1:3>>",
     "tensor<2x!quant.uniform<i8<-127:127>:f32:0, {0.5, 0.25}>>",
+    "tensor<2x!quant.uniform< i8 < - 127 : 127 > : f32 : 0 , { 0.5 : - 3 , 2.5e-1 } >>",
 ]  # fmt: skip
 _DATA = [
     ("[[1, -2], [0x03, 255]]", "tensor<2x2xi8>"),
@@ -134,8 +135,11 @@ _BAD_TYPES = [
     "tensor<9223372036854775808xf32>", "vector<?xf32>", "!undefined", "!tosa.shape", "!tosa.list",
     "!.shape<1>",
     "tensor<2x!quant.uniform<i8:f32>>", "tensor<2x!quant.uniform<i8<-200:5>:f32, 0.5>>",
+    "tensor<2x!quant.uniform<i8:f32, 5.0e -1>>", "tensor<2x!quant.uniform<i8:f32, 5.0e+ 1>>",
 ]  # fmt: skip
 _BAD_DATA = [
+    ('["a", 2]', "tensor<2xi8>"),
+    ('["a", "b"]', "tensor<2xf32>"),
     ("[1, 2, 3]", "tensor<2xi8>"),
     ("[[1], [2]]", "tensor<2xi8>"),
     ("[[1, 2], [3]]", "tensor<3x1xi8>"),

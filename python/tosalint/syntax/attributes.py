@@ -188,7 +188,7 @@ class AttributeReader(TypeReader):
             body = literals.untyped(body, element) if is_typed else body
             if body.startswith('"'):
                 decode = literals.hex_elements(body, dims, element, self.weights)
-            elif '"' in body or element.name.startswith("complex"):
+            elif element.name.startswith("complex") or ('"' in body and element.text[0] == "!"):
                 return Elements(written, lambda: None)
             else:
                 decode = literals.listed_elements(body, dims, element)

@@ -22,8 +22,8 @@ _MOST_STORAGE_BITS = 32
 
 
 def _packed(body: str) -> str:
-    """Without blanks, but for those that keep two tokens apart."""
-    return re.sub(r"\s+(?![\w.])|(?<![\w.])\s+", "", body.strip())
+    """Without the blanks that may stand around punctuation and behind a number's sign."""
+    return re.sub(r" ?([:,{}<>]) ?(?:(-) ?)?", r"\1\2", " ".join(body.split()))
 
 
 def _number(literal: str, element: str) -> float:
